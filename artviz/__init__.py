@@ -1,0 +1,1 @@
+"""See how a speaker's tongue, lips and jaw move, from sound alone."""

@@ -1,0 +1,1 @@
+"""An utterance, a speaker and settings give results."""

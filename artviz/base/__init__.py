@@ -1,0 +1,1 @@
+"""What every floor needs: errors, progress, files, limits and small signal tools."""

@@ -1,0 +1,46 @@
+"""Reading text, and writing so that a crash never leaves half a file."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+
+from artviz.base.errors import ArtvizError
+from artviz.base.limits import MAX_TEXT_BYTES, check_size
+
+
+def read_text(path: Path) -> str:
+    """The text of a file as Praat, Windows or a spreadsheet saved it, with `\\n` line ends."""
+    check_size(path, MAX_TEXT_BYTES)
+    # Phonetic symbols look like garbage to the default threshold.
+    text = charset_normalizer.from_path(
+        path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100
+    ).best()
+    if text is None:
+        raise ArtvizError(f"{path.name} is not text in UTF-8, UTF-16 or Latin-1.")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A hidden file with the same suffix to write to; it becomes `path` if the block succeeds."""
+    draft = path.with_name(f".{uuid.uuid4().hex[:12]}.draft{path.suffix}")
+    try:
+        draft.touch()  # A read-only folder fails here, in the same way for every writer.
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise ArtvizError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        if draft.exists():
+            draft.unlink()

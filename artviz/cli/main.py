@@ -1,0 +1,64 @@
+"""Finding the command, and turning its failures into one line."""
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from artviz.base.errors import EXPECTED, explain
+from artviz.base.version import __version__
+from artviz.cli.progress import ProgressBar
+
+# Each is a module here with `add_arguments(parser)` and `run(arguments, progress)`.
+COMMANDS = {
+    "invert": "estimate trajectories from audio",
+    "score": "write a VocalTractLab gestural score for audio",
+    "evaluate": "cross-validate the inversion on a corpus",
+    "sweep": "cross-validate over the paper's grid of K and ND",
+    "check": "repeat the SABR paper's experiments on a corpus",
+    "convert": "write measured EMA in another format",
+    "landmarks": "measure every token of a word or phone sequence",
+    "figure": "draw an utterance for publication",
+    "download": "fetch a MOCHA-TIMIT speaker or the neural encoder",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def wants_command(arguments: list[str]) -> bool:
+    """Whether the arguments are anything but the window's: nothing, or one existing path."""
+    if len(arguments) == 1:
+        return arguments[0] in COMMANDS or not Path(arguments[0]).exists()
+    return bool(arguments)
+
+
+def run(arguments: list[str]) -> int:
+    parser = _Parser(
+        prog="artviz",
+        usage="artviz [PATH]\n       artviz COMMAND ...",
+        description="Opens the window on PATH: a corpus, an archive, a recording or a workspace.",
+    )
+    parser.add_argument("--version", action="version", version=f"artviz {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="artviz")
+    name = arguments[0]
+    if name not in COMMANDS and not name.startswith("-"):
+        parser.error(f"{name} is neither a file nor a command")
+    for each, purpose in COMMANDS.items():
+        subparser = commands.add_parser(each, help=purpose, description=purpose)
+        if each == name:  # The others' imports would slow every start.
+            command = importlib.import_module(f"artviz.cli.{name}")
+            command.add_arguments(subparser)
+    parsed = parser.parse_args(arguments)
+    try:
+        with ProgressBar() as progress:
+            command.run(parsed, progress)
+    except EXPECTED as error:
+        print(f"artviz: {explain(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,45 @@
+"""The options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+
+from artviz.data.settings import FEATURES, METHODS, Settings
+
+_DEFAULTS = Settings()
+
+
+def add_speaker(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--speaker",
+        metavar="FOLDER|demo",
+        help="the reference speaker (default: a downloaded MOCHA speaker, else demo)",
+    )
+
+
+def add_inversion(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("inversion")
+    group.add_argument(
+        "--features",
+        choices=FEATURES,
+        help="default: mfcc for the speaker's own utterances, neural for any other voice",
+    )
+    group.add_argument("--method", choices=METHODS, help=f"default: {_DEFAULTS.method}")
+    group.add_argument("-k", type=int, help=f"neighbours, 1 to 1000 (default: {_DEFAULTS.k})")
+    group.add_argument("--nd", type=int, help=f"orders of deltas, 0 to 5 (default: {_DEFAULTS.nd})")
+    for name, effect in {
+        "drift": "leave the sensors' slow drift in the training data",
+        "ridge": "regress without a ridge, as the paper does",
+        "lowpass": "leave out the final low-pass filter",
+    }.items():
+        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=effect)
+
+
+def add_sabr(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("SABR")
+    group.add_argument("--window-ms", type=int, help=f"default: {_DEFAULTS.window_ms}")
+    group.add_argument("--sparsity", type=float, help=f"default: {_DEFAULTS.sparsity}")
+
+
+def settings_from(arguments: Namespace) -> Settings:
+    given = {field.name: getattr(arguments, field.name, None) for field in fields(Settings)}
+    return Settings(**{name: value for name, value in given.items() if value is not None})

@@ -1,0 +1,47 @@
+"""A mono recording."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import soxr
+
+from artviz.base.signals import Array
+
+ANALYSIS_RATE = 16_000
+FRAME_RATE = 100
+"""Frames per second of features and estimates. Frame i is centred on i / FRAME_RATE seconds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Audio:
+    samples: Array
+    """Finite float32, full scale at 1, shape (samples,)."""
+    rate: int
+
+    @property
+    def duration(self) -> float:
+        return len(self.samples) / self.rate
+
+    @property
+    def frames(self) -> int:
+        return len(self.samples) * FRAME_RATE // self.rate + 1
+
+    @cached_property
+    def speech(self) -> Array:
+        """The samples at ANALYSIS_RATE."""
+        return self.resampled(ANALYSIS_RATE).samples
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same samples, whatever the file's name or container."""
+        return hashlib.sha256(self.samples.tobytes()).hexdigest()[:24]
+
+    def resampled(self, rate: int) -> "Audio":
+        if rate == self.rate:
+            return self
+        return Audio(soxr.resample(self.samples, self.rate, rate), rate)
+
+    def between(self, start: float, end: float) -> "Audio":
+        first, last = (max(0, round(time * self.rate)) for time in (start, end))
+        return Audio(self.samples[first:last], self.rate)

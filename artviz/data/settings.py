@@ -1,0 +1,48 @@
+"""Everything that a user can turn, in the window, on the command line and in the library."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from artviz.base.errors import ArtvizError
+
+Features = Literal["mfcc", "neural"]
+Method = Literal["linear", "mean", "gmm"]
+
+FEATURES: tuple[Features, ...] = get_args(Features)
+METHODS: tuple[Method, ...] = get_args(Method)
+RANGES = {"k": (1, 1000), "nd": (0, 5), "window_ms": (1, 100), "sparsity": (0.0, 0.5)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    features: Features | None = None
+    """None follows the voice: `mfcc` for the speaker's own utterances, `neural` for any other."""
+    method: Method = "linear"
+    k: int = 500
+    nd: int = 2
+    ridge: bool = True
+    lowpass: bool = True
+    drift: bool = True
+    window_ms: int = 24
+    sparsity: float = 0.025
+
+    def __post_init__(self) -> None:
+        if self.features not in (None, *FEATURES):
+            raise ArtvizError(f"features must be {' or '.join(FEATURES)}, not {self.features}.")
+        if self.method not in METHODS:
+            raise ArtvizError(f"method must be {' or '.join(METHODS)}, not {self.method}.")
+        for name, (low, high) in RANGES.items():
+            value = getattr(self, name)
+            if not low <= value <= high:
+                raise ArtvizError(f"{name} must be between {low} and {high}, not {value}.")
+            if isinstance(low, int) and not hasattr(value, "__index__"):
+                raise ArtvizError(f"{name} must be a whole number, not {value}.")
+
+
+PAPER_PRESETS: dict[str, dict[str, object]] = {
+    "Paper: linear, best trajectory": {"method": "linear", "k": 500, "nd": 2},
+    "Paper: mean, best trajectory": {"method": "mean", "k": 4, "nd": 1},
+    "Paper: linear, best per frame": {"method": "linear", "k": 1000, "nd": 0},
+    "Paper: mean, best per frame": {"method": "mean", "k": 20, "nd": 0},
+    "Paper: mixture baseline": {"method": "gmm", "nd": 1},
+}

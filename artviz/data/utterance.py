@@ -1,0 +1,23 @@
+"""One stretch of speech with all that came with it."""
+
+from dataclasses import dataclass
+
+from artviz.data.audio import Audio
+from artviz.data.tiers import Tier
+from artviz.data.tracks import Tracks
+
+
+@dataclass(frozen=True, eq=False)
+class Utterance:
+    name: str
+    audio: Audio | None
+    """None for an EMA file that came alone: it can be shown and measured, but not inverted."""
+    ema: Tracks | None = None
+    """As recorded: at its own rate, unfiltered, with its drift."""
+    phones: Tier | None = None
+    words: Tier | None = None
+    prompt: str = ""
+
+    @property
+    def duration(self) -> float:
+        return max(self.audio.duration if self.audio else 0, self.ema.end if self.ema else 0)

@@ -1,0 +1,1 @@
+"""How good the results are, measured over a corpus."""

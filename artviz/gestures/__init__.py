@@ -1,0 +1,1 @@
+"""Gestural scores: building, fitting, editing and synthesising them."""

@@ -1,0 +1,1 @@
+"""Acoustic-to-articulatory inversion, as pure functions on arrays."""

@@ -1,0 +1,1 @@
+"""Measurements of movement, and the midsagittal outline."""

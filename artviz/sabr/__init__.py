@@ -1,0 +1,1 @@
+"""The sparse, anchor-based representation of speech, as pure functions on arrays."""

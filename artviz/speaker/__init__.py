@@ -1,0 +1,1 @@
+"""A corpus, and what is fitted to it."""
