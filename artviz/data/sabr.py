@@ -1,0 +1,52 @@
+"""Speech as a sparse, anchor-based representation (SABR)."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from artviz.base.signals import Array
+from artviz.data.phones import Manner
+from artviz.data.settings import Features
+from artviz.data.tracks import Tracks
+
+Part = Literal["steady", "closure", "release", "aspiration"]
+Stage = Literal["raw", "windowed", "filtered"]
+
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A phone, or one part of a stop."""
+
+    ipa: str
+    manner: Manner
+    part: Part = "steady"
+
+    @property
+    def name(self) -> str:
+        """Its channel among the weights: `s`, `t closure`."""
+        return self.ipa if self.part == "steady" else f"{self.ipa} {self.part}"
+
+
+@dataclass(frozen=True, eq=False)
+class Sabr:
+    """Every stage of one recording. The weights have a channel per anchor and are zero in pauses.
+
+    All tracks are float32 at one rate: 1000 Hz, or less in a recording of many minutes.
+    """
+
+    anchors: tuple[Anchor, ...]
+    raw: Tracks
+    """Each frame's own sparse weights."""
+    windowed: Tracks
+    """At most two anchors a frame."""
+    filtered: Tracks
+    """One anchor for each stretch of a manner."""
+    manners: Tracks
+    """A channel for each of MANNERS."""
+    keyframes: Array
+    """The peaks of the filtered weights, in seconds and in order."""
+    speech: Array
+    """Start and end in seconds of all that is not pause, shape (stretches, 2)."""
+    features: Features = "mfcc"
+    """What was decomposed: MFCCs of the spectral envelope, or the neural encoder's states."""
