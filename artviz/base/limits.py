@@ -9,6 +9,7 @@ MAX_TEXT_BYTES = 256 * 2**20
 MAX_TRACK_BYTES = 2**30
 MAX_UNPACKED_BYTES = 8 * 2**30
 MAX_ARCHIVE_ENTRIES = 100_000
+MAX_EXPANSION = 100  # Of an archive, in times its own size.
 
 
 def check_size(path: Path, limit: int) -> None:
