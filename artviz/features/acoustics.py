@@ -1,0 +1,68 @@
+"""Pitch and formants, by Praat's own code with its standard settings."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from artviz.base.progress import Progress, silent, tracked
+from artviz.base.signals import Array
+from artviz.data.audio import FRAME_RATE, Audio
+from artviz.data.tracks import Tracks
+
+FORMANTS = ("F1", "F2", "F3")
+
+_STEP = 1 / FRAME_RATE
+_SHORTEST = 0.06  # Seconds; Praat refuses a sound shorter than its window.
+_SILENCE = 0.03  # Praat's threshold, as a share of the loudest sample.
+_PIECE = 20 * FRAME_RATE  # Praat cannot be interrupted, so it is given a long sound in pieces.
+_MARGIN = 0.5
+
+
+def pitch(audio: Audio, progress: Progress = silent) -> Tracks:
+    """The channel `f0` in Hz (75 to 600), at FRAME_RATE from time 0; a gap where unvoiced."""
+    loudest = max(audio.samples.max(initial=0), -audio.samples.min(initial=0))
+
+    def analyse(sound: Any) -> tuple[Array, float]:
+        # Silence is judged against the whole recording, not against this piece.
+        threshold = _SILENCE * loudest / np.abs(sound.values).max()
+        found = sound.to_pitch_ac(time_step=_STEP, silence_threshold=threshold)
+        return found.selected_array["frequency"][:, None], found.x1
+
+    return _in_pieces(audio, ("f0",), analyse, "Finding the pitch", progress)
+
+
+def formants(audio: Audio, ceiling_hz: float = 5500.0, progress: Progress = silent) -> Tracks:
+    """FORMANTS in Hz (Burg's method, five below the ceiling), framed and voiced like `pitch`."""
+    from parselmouth.praat import call
+
+    def analyse(sound: Any) -> tuple[Array, float]:
+        found = sound.to_formant_burg(time_step=_STEP, maximum_formant=ceiling_hz)
+        rows = [call(found, "To Matrix", n + 1).values[0].copy() for n in range(len(FORMANTS))]
+        return np.column_stack(rows), found.x1
+
+    tracks = _in_pieces(audio, FORMANTS, analyse, "Finding the formants", progress)
+    tracks.values[np.isnan(pitch(audio, progress)["f0"])] = np.nan
+    return tracks
+
+
+def _in_pieces(
+    audio: Audio,
+    channels: tuple[str, ...],
+    analyse: Callable[[Any], tuple[Array, float]],
+    task: str,
+    progress: Progress,
+) -> Tracks:
+    """Joins what `analyse` gives for a Praat sound: frames (0 for none) and the first's time."""
+    import parselmouth
+
+    values = np.full((audio.frames, len(channels)), np.nan)
+    for first in tracked(range(0, audio.frames, _PIECE), task, progress):
+        times = np.arange(first, min(first + _PIECE, audio.frames)) * _STEP
+        start = max(0.0, times[0] - _MARGIN)
+        piece = audio.between(start, times[-1] + _MARGIN)
+        if piece.duration >= _SHORTEST and np.ptp(piece.samples) > 0:
+            found, time = analyse(parselmouth.Sound(piece.samples.astype(float), audio.rate, start))
+            frames = Tracks(np.where(found > 0, found, np.nan), channels, FRAME_RATE, time)
+            values[first : first + _PIECE] = frames.at(times)
+    return Tracks(values, channels, FRAME_RATE)
