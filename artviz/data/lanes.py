@@ -5,6 +5,20 @@ from typing import Literal
 
 from artviz.base.signals import Array
 from artviz.data.landmarks import Mark
+from artviz.data.tracks import Tracks
+
+Style = Literal["line", "dashed", "dots", "filled"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Tracks, and how their curves look on every lane."""
+
+    tracks: Tracks
+    label: str
+    colour: str | None = None
+    style: Style = "line"
+    spread: Tracks | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +30,7 @@ class Curve:
     times: Array
     values: Array
     """NaN is a gap."""
-    style: Literal["line", "dashed", "dots", "filled"] = "line"
+    style: Style = "line"
     spread: Array | None = None
     """The half-width of a band around the curve."""
 
