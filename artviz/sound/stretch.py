@@ -1,0 +1,51 @@
+"""Changing the speed of speech but not its pitch, by waveform-similarity overlap-add (WSOLA)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from artviz.base.signals import Array
+from artviz.data.audio import Audio
+
+_HOP_SECONDS = 0.0125
+_REACH_SECONDS = 0.008  # Both ways together span a pitch period, down to 62 Hz.
+
+
+def stretch(audio: Audio, speed: float) -> Audio:
+    """`audio` lasting 1 / `speed` times as long."""
+    return Audio(np.concatenate([audio.samples[:0], *stretched(audio, speed)]), audio.rate)
+
+
+def stretched(audio: Audio, speed: float) -> Iterator[Array]:
+    """The samples of `stretch` in short pieces, each computed when it is asked for.
+
+    Each piece fades from the sound that would naturally follow the last one to the stretch that
+    is most like it, among those near where the clock says the input should be.
+    """
+    hop, reach = round(_HOP_SECONDS * audio.rate), round(_REACH_SECONDS * audio.rate)
+    samples, length = audio.samples, round(len(audio.samples) / speed)
+    if speed == 1:
+        yield from (samples[start : start + hop] for start in range(0, length, hop))
+        return
+    fade = (np.sin(np.pi / 2 * np.arange(hop) / hop) ** 2).astype(np.float32)
+    natural = 0
+    for done in range(0, length, hop):
+        following = _piece(samples, natural, 2 * hop)
+        due = min(round((done + hop) * speed) - hop, len(samples) - 2 * hop - reach)
+        first = max(0, due - reach)
+        near = _piece(samples, first, 2 * hop + 2 * reach)
+        best = _most_like(following, near)
+        yield (following[:hop] + fade * (near[best : best + hop] - following[:hop]))[: length - done]
+        natural = first + best + hop
+
+
+def _piece(samples: Array, start: int, size: int) -> Array:
+    piece = samples[start : start + size]
+    return piece if len(piece) == size else np.pad(piece, (0, size - len(piece)))
+
+
+def _most_like(pattern: Array, samples: Array) -> int:
+    """Where in `samples` the normalised correlation with `pattern` is greatest."""
+    total = np.concatenate([[0], np.cumsum(np.square(samples, dtype=float))])
+    energy = total[len(pattern) :] - total[: -len(pattern)]
+    return int(np.argmax(np.correlate(samples, pattern) / np.sqrt(energy + 1e-12)))
