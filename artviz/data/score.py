@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from xml.etree import ElementTree
 
 TIERS = {
     "vowel-gestures": "Vowel",
@@ -13,6 +14,11 @@ TIERS = {
     "f0-gestures": "Pitch",
     "lung-pressure-gestures": "Lungs",
 }
+VOWEL, LIPS, TIP, BODY, VELUM, GLOTTIS, PITCH, LUNGS = TIERS
+CONSONANT_TIERS = (LIPS, TIP, BODY)
+ORAL_TIERS = (VOWEL, *CONSONANT_TIERS)
+NUMERIC_TIERS = {VELUM: "", PITCH: "st", LUNGS: "dPa"}
+"""With their units. Semitones count from 1 Hz."""
 
 
 @dataclass(frozen=True)
@@ -42,3 +48,30 @@ class Score:
             spans.append((start, start + gesture.duration, gesture))
             start += gesture.duration
         return spans
+
+    def xml(self) -> str:
+        """The text of a `.ges` file, laid out as VocalTractLab lays it out."""
+        root = ElementTree.Element("gestural_score")
+        for tier in TIERS:
+            unit = NUMERIC_TIERS.get(tier, "")
+            sequence = ElementTree.SubElement(root, "gesture_sequence", type=tier, unit=unit)
+            sequence.text = "\n  "  # An empty tier keeps its closing tag.
+            for gesture in self.tiers[tier]:
+                ElementTree.SubElement(
+                    sequence,
+                    "gesture",
+                    value=_spelled(gesture.value),
+                    slope=_spelled(gesture.slope),
+                    duration_s=_spelled(gesture.duration),
+                    time_constant_s=_spelled(gesture.time_constant),
+                    neutral=str(int(gesture.neutral)),
+                )
+        ElementTree.indent(root)
+        return ElementTree.tostring(root, encoding="unicode") + "\n"
+
+
+def _spelled(value: str | float) -> str:
+    """Six decimals, unless the number has more."""
+    if isinstance(value, str):
+        return value
+    return f"{value:f}" if round(value, 6) == value else repr(float(value))

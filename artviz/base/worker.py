@@ -1,0 +1,72 @@
+"""Calling a function in a process of its own, for libraries that hold the GIL, print or crash.
+
+`multiprocessing` would run the caller's script again, unless that script guards against it.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import TypeVar
+
+from artviz.base.errors import ArtvizError
+
+T = TypeVar("T")
+
+FLAG = "--worker"
+"""Makes a frozen app, which has no Python to call, run `serve`."""
+
+
+def in_worker(job: Callable[[], T], name: str, waiting: Callable[[float], None]) -> T:
+    """The result of `job`, a `functools.partial` of a module's function, run in an empty folder.
+
+    `waiting` is told the seconds spent, many times a second; if it raises, the process is killed.
+    Any failure of the job is an ArtvizError, in which `name` stands for the library.
+    """
+    program = [FLAG] if getattr(sys, "frozen", False) else ["-m", __name__]
+    search_path = os.pathsep.join(str(Path(each).resolve()) for each in sys.path)
+    began = time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="artviz-") as folder, ThreadPoolExecutor(1) as thread:
+        process = subprocess.Popen(
+            [sys.executable, *program],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": search_path},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        try:
+            talk = thread.submit(process.communicate, pickle.dumps(job))
+            while wait([talk], timeout=0.05).not_done:
+                waiting(time.monotonic() - began)
+        finally:
+            process.kill()
+            process.wait()
+    if process.returncode:
+        raise ArtvizError(f"{name} crashed (status {process.returncode}). Nothing is lost.")
+    result, failure = pickle.loads(talk.result()[0])
+    if failure:
+        raise ArtvizError(f"{name} failed: {failure}")
+    return result
+
+
+def serve() -> int:
+    """Do the job that `in_worker` pipes in, and pipe the outcome back."""
+    with os.fdopen(0, "rb") as request, os.fdopen(os.dup(1), "wb") as reply:
+        os.dup2(2, 1)  # What the library prints stays out of the reply.
+        try:
+            outcome = pickle.load(request)(), ""
+        except Exception as error:
+            outcome = None, " ".join(str(error).split()) or repr(error)
+        pickle.dump(outcome, reply)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(serve())

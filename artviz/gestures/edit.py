@@ -1,0 +1,134 @@
+"""Building and changing scores. Each change gives a new score, in range and without gaps."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from artviz.base.errors import ArtvizError
+from artviz.data.score import (
+    CONSONANT_TIERS,
+    GLOTTIS,
+    LUNGS,
+    NUMERIC_TIERS,
+    PITCH,
+    TIERS,
+    VELUM,
+    VOWEL,
+    Gesture,
+    Score,
+)
+from artviz.gestures.shapes import MIN_DURATION, TIME_CONSTANT, choices, limited
+
+Span = tuple[float, float, Gesture]
+"""A gesture with its start and end, which overrule its own duration."""
+
+_AT_REST: dict[str, str | float] = {VOWEL: "@", GLOTTIS: "modal", PITCH: 82.0, LUNGS: 0.0}
+
+
+def span(start: float, end: float, value: str | float, tau: float = TIME_CONSTANT) -> Span:
+    return start, end, Gesture(value, end - start, tau)
+
+
+def rest(tier: str) -> Gesture:
+    """What fills a gap. Only consonants and the velum can be left alone; the others need a target."""
+    value = _AT_REST.get(tier, 0.0 if tier == VELUM else "")
+    return Gesture(value, MIN_DURATION, TIME_CONSTANT, neutral=tier not in _AT_REST)
+
+
+def laid(tier: str, spans: Iterable[Span], duration: float) -> tuple[Gesture, ...]:
+    """A tier from time 0 to `duration`. A span cuts the one that starts before it."""
+    ordered = sorted(spans, key=lambda each: each[0])
+    cuts = [*(start for start, _, _ in ordered[1:]), duration]
+    gestures: list[Gesture] = []
+    now = 0.0
+
+    def extend(gesture: Gesture, end: float) -> None:
+        nonlocal now
+        length = round(min(end, duration) - now, 6)
+        if length >= MIN_DURATION:
+            gestures.append(limited(tier, replace(gesture, duration=length)))
+            now += length
+
+    for (start, end, gesture), cut in zip(ordered, cuts, strict=False):
+        if round(min(end, cut, duration) - max(start, now), 6) >= MIN_DURATION:
+            extend(rest(tier), start)
+            extend(gesture, min(end, cut))
+    extend(rest(tier), duration)
+    return tuple(gestures)
+
+
+def between(score: Score, tier: str, start: float, end: float) -> list[Span]:
+    """What a tier has from `start` to `end`. A sloping target that is cut keeps its line."""
+    spans = []
+    for first, last, gesture in score.spans(tier):
+        if first < end and last > start:
+            if first < start and tier == PITCH:
+                value = float(gesture.value) + gesture.slope * (start - first)
+                gesture = replace(gesture, value=value)
+            spans.append((max(first, start), min(last, end), gesture))
+    return spans
+
+
+def move_boundary(score: Score, tier: str, index: int, time: float) -> Score:
+    """Move the end of gesture `index` to `time`, as far as it and its successor allow."""
+    gestures = list(score.tiers[tier])
+    start, end, _ = score.spans(tier)[index]
+    if index + 1 == len(gestures):  # What a last gesture gives up becomes a gap.
+        time = max(time, start + MIN_DURATION)
+        kept = [*score.spans(tier)[:index], (start, time, gestures[index])]
+        return _with(score, tier, laid(tier, kept, max(min(time, score.duration), end)))
+    both = gestures[index].duration + gestures[index + 1].duration
+    first = max(min(round(time - start, 6), both - MIN_DURATION), MIN_DURATION)
+    for each, duration in ((index, first), (index + 1, both - first)):
+        gestures[each] = limited(tier, replace(gestures[each], duration=duration))
+    return _with(score, tier, gestures)
+
+
+def change(score: Score, tier: str, index: int, **fields: Any) -> Score:
+    """Set the `value`, `time_constant` or `slope` of a gesture. A value makes a gap a gesture."""
+    if "value" in fields:
+        fields = {"neutral": False, **fields, "value": _checked(tier, fields["value"])}
+    gestures = list(score.tiers[tier])
+    gestures[index] = limited(tier, replace(gestures[index], **fields))
+    return _with(score, tier, gestures)
+
+
+def insert(score: Score, tier: str, start: float, end: float, value: str | float) -> Score:
+    """Put a gesture in place of whatever the tier has from `start` to `end`."""
+    start, end = sorted((max(start, 0.0), max(end, 0.0)))
+    end = max(end, start + MIN_DURATION)
+    spans = [
+        *between(score, tier, 0, start),
+        span(start, end, _checked(tier, value)),
+        *between(score, tier, end, math.inf),
+    ]
+    return _with(score, tier, laid(tier, spans, max(score.duration, end)))
+
+
+def delete(score: Score, tier: str, index: int) -> Score:
+    """A consonant or velic gesture leaves a gap; any other leaves its time to a neighbour."""
+    spans = score.spans(tier)
+    start, end, _ = spans.pop(index)
+    if tier in (*CONSONANT_TIERS, VELUM):
+        spans = [each for each in spans if not each[2].neutral]
+    elif index:
+        spans[index - 1] = (spans[index - 1][0], end, spans[index - 1][2])
+    elif spans:
+        spans[0] = (start, *spans[0][1:])
+    return _with(score, tier, laid(tier, spans, score.duration))
+
+
+def _with(score: Score, tier: str, gestures: Iterable[Gesture]) -> Score:
+    return Score({**score.tiers, tier: tuple(gestures)})
+
+
+def _checked(tier: str, value: str | float) -> str | float:
+    """VocalTractLab itself takes a wrong name in silence, and moves nothing."""
+    if tier in NUMERIC_TIERS:
+        if isinstance(value, str) or not math.isfinite(value):
+            raise ArtvizError(f"The {TIERS[tier]} tier takes numbers, not {value!r}.")
+        return float(value)
+    if value not in choices(tier):
+        raise ArtvizError(f"The {TIERS[tier]} tier has no shape {value!r}.")
+    return value

@@ -1,0 +1,42 @@
+"""Cutting a long score into scores that VocalTractLab computes to their end."""
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
+from artviz.data.score import LUNGS, ORAL_TIERS, TIERS, VELUM, Score
+from artviz.gestures.edit import between, laid
+
+MAX_SECONDS = 59.9
+"""VocalTractLab's curves end at 60 s, and it reads a little past a score's end."""
+MAX_BOUNDARIES = 1000
+"""It also ignores all that follows the 1,023rd boundary on the oral and velic tiers."""
+
+
+def split(score: Score) -> list[tuple[float, Score]]:
+    """Scores that follow each other, each with its start. One that fits is left as it is."""
+    duration = score.duration
+    boundaries = sorted(end for tier in (*ORAL_TIERS, VELUM) for _, end, _ in score.spans(tier))
+    pauses = [(start + end) / 2 for start, end, each in score.spans(LUNGS) if not each.value]
+    cuts = [0.0]
+    while True:
+        start, limit = cuts[-1], cuts[-1] + MAX_SECONDS
+        overflow = bisect_right(boundaries, start) + MAX_BOUNDARIES
+        if overflow < len(boundaries):
+            limit = min(limit, boundaries[overflow])
+        if limit >= duration:
+            break
+        # The last pause before the limit, unless it would leave a mere scrap.
+        near = pauses[bisect_left(pauses, start + (limit - start) / 4) : bisect_left(pauses, limit)]
+        cuts.append(near[-1] if near else limit)
+    if len(cuts) == 1:
+        return [(0.0, score)]
+    return [(start, _excerpt(score, start, end)) for start, end in pairwise([*cuts, duration])]
+
+
+def _excerpt(score: Score, start: float, end: float) -> Score:
+    """The part of a score from `start` to `end`, moved to time 0."""
+    tiers = {}
+    for tier in TIERS:
+        spans = [(a - start, b - start, each) for a, b, each in between(score, tier, start, end)]
+        tiers[tier] = laid(tier, spans, end - start)
+    return Score(tiers)
