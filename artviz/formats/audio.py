@@ -1,0 +1,125 @@
+"""Sound files, in any format that libsndfile reads, and the sound inside MVIEW files."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from artviz.base.errors import ArtvizError
+from artviz.base.files import atomic
+from artviz.base.limits import MAX_AUDIO_SAMPLES, MAX_AUDIO_SECONDS, MAX_TRACK_BYTES, check_size
+from artviz.base.signals import Array
+from artviz.data.audio import Audio
+from artviz.formats.mview import is_mview, read_mview
+from artviz.formats.samples import checked_audio
+
+AUDIO_SUFFIXES = (
+    *(".wav", ".wave", ".flac", ".aif", ".aiff", ".aifc", ".sph", ".nist", ".au", ".snd"),
+    *(".caf", ".w64", ".rf64", ".voc", ".sf", ".ogg", ".oga", ".opus", ".mp3"),
+)
+SHORTEST_SECONDS = 0.1
+_FULL_SCALE = 2**15
+_BLOCK_SAMPLES = 2**18
+
+
+def is_audio(path: Path) -> bool:
+    return path.suffix.lower() in AUDIO_SUFFIXES
+
+
+def read_audio(path: Path) -> Audio:
+    """The recording as mono. The content decides the format, whatever the suffix says."""
+    if is_mview(path):
+        if audio := read_mview(path).audio:
+            return audio
+        raise ArtvizError(f"{path.name} holds no sound.")
+    try:
+        # Python opens the file: its errors name the cause, and it takes any name on any system.
+        with path.open("rb") as file, soundfile.SoundFile(file.fileno(), closefd=False) as sound:
+            if sound.frames or sound.format not in ("WAV", "WAVEX"):
+                return _decode(path, sound)
+        with soundfile.SoundFile(_finished(path)) as sound:
+            return _decode(path, sound)
+    except soundfile.LibsndfileError as error:
+        raise ArtvizError(
+            f"{path.name} is damaged or is not sound that artviz reads "
+            f"({error.error_string.rstrip('.')}). Save it as WAV or FLAC."
+        ) from error
+
+
+def write_audio(path: Path, audio: Audio) -> None:
+    """Write 16-bit samples, in the format that the suffix names."""
+    whole = np.clip(np.rint(audio.samples * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1)
+    encoded = io.BytesIO()  # libsndfile would not say that the disk is full.
+    try:
+        soundfile.write(encoded, whole.astype(np.int16), audio.rate, format=path.suffix[1:])
+    except (ValueError, soundfile.LibsndfileError) as error:
+        raise ArtvizError(f"Cannot write sound as {path.name}. Use .wav or .flac.") from error
+    with atomic(path) as draft:
+        draft.write_bytes(encoded.getbuffer())
+
+
+def audio_problem(audio: Audio) -> str | None:
+    """What a user should be told about a recording before trusting its analysis, if anything."""
+    return why_unusable(audio) or _clipping(audio.samples)
+
+
+def why_unusable(audio: Audio) -> str | None:
+    """The problems that leave nothing to analyse. Clipping is not one of them."""
+    if audio.duration < SHORTEST_SECONDS:
+        return (
+            f"The recording is too short: {audio.duration * 1000:.0f} ms, "
+            f"where {SHORTEST_SECONDS * 1000:.0f} ms is the least."
+        )
+    if np.ptp(audio.samples) <= 2 / _FULL_SCALE:  # Dither alone spans two steps.
+        return "The recording is silent. Check the microphone, and that artviz may use it."
+    return None
+
+
+def _clipping(samples: Array) -> str | None:
+    """Clipping leaves flat tops, at whatever level the recording was scaled to afterwards."""
+    extreme = (samples == samples.max()) | (samples == samples.min())
+    flat = extreme[2:] & extreme[1:-1] & extreme[:-2] & (np.abs(samples[2:]) > 0.01)
+    if np.count_nonzero(flat) < 0.0005 * len(samples):
+        return None
+    return "The recording is clipped, so results may be off. Lower the input level and try again."
+
+
+def _decode(path: Path, sound: soundfile.SoundFile) -> Audio:
+    longest = min(MAX_AUDIO_SECONDS * sound.samplerate, MAX_AUDIO_SAMPLES)
+    if sound.frames > longest:
+        raise ArtvizError(
+            f"{path.name} is too long, or its header is damaged: at {sound.samplerate:,} Hz "
+            f"the limit is {longest // sound.samplerate // 60} minutes. Cut it into parts."
+        )
+    if sound.channels == 1:
+        return checked_audio(path, sound.read(sound.frames, "float32"), sound.samplerate)
+    mean, energies = _mix(sound, slice(None))
+    # Channels out of phase cancel in the mean, and an unused one only adds noise.
+    if _energy(mean) < 0.3 * energies.max():
+        sound.seek(0)
+        loudest = int(energies.argmax())
+        mean, _ = _mix(sound, slice(loudest, loudest + 1))
+    return checked_audio(path, mean, sound.samplerate)
+
+
+def _mix(sound: soundfile.SoundFile, channels: slice) -> tuple[Array, Array]:
+    """The mean of `channels` and the energy of each, without holding them all in memory."""
+    mean, energies, done = np.empty(sound.frames, np.float32), np.zeros(1), 0
+    while len(block := sound.read(_BLOCK_SAMPLES // sound.channels, "float32")):
+        rows = np.ascontiguousarray(block.T[channels])
+        with np.errstate(all="ignore"):
+            mean[done : done + len(block)] = rows.mean(axis=0)
+        energies = energies + [_energy(row) for row in rows]
+        done += len(block)
+    return mean[:done], energies
+
+
+def _energy(samples: Array) -> float:
+    return float(np.einsum("i,i", samples, samples, dtype=float))
+
+
+def _finished(path: Path) -> io.BytesIO:
+    """A WAV file whose recorder was killed before it wrote the length, with the length open."""
+    check_size(path, MAX_TRACK_BYTES)
+    return io.BytesIO(path.read_bytes().replace(b"data\0\0\0\0", b"data\xff\xff\xff\xff", 1))

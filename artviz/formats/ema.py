@@ -1,0 +1,102 @@
+"""Sensor positions from any format that artviz reads."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from artviz.base.errors import ArtvizError
+from artviz.base.limits import MAX_TRACK_BYTES, check_size
+from artviz.data.tracks import Tracks
+from artviz.formats import carstens, est
+from artviz.formats.mview import is_mview, mview_map, read_mview_tracks
+from artviz.formats.record import recorded_origin
+from artviz.formats.sensor_map import FILE_NAME, SensorMap, find_map
+from artviz.formats.sensors import articulators, is_midsagittal
+from artviz.formats.track_table import read_track_table
+
+# Where an utterance has several, the earlier is read: instruments' files before exports.
+_READERS: dict[str, Callable[[Path], Tracks]] = {
+    ".ema": est.read_est,
+    ".pos": carstens.read_carstens,
+    ".tsv": read_track_table,
+    ".mat": read_mview_tracks,
+    ".est": est.read_est,
+    ".csv": read_track_table,
+}
+EMA_SUFFIXES = tuple(_READERS)
+
+
+class NeedsMapping(ArtvizError):
+    """The file does not say which sensor is which, or how its axes point."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path.name} does not name its sensors and axes. "
+            f"Open it in the window to name them, or put {FILE_NAME} beside it."
+        )
+        self.path = path
+
+
+def read_ema(path: Path, mapping: SensorMap | None = None) -> Tracks:
+    """The articulators, in mm on artviz's axes. `mapping` defaults to the folder's own."""
+    return on_app_axes(path, read_raw(path), mapping)
+
+
+def read_raw(path: Path) -> Tracks:
+    """Every sensor, in mm, with the file's own names and axes: `ch1_x`, `ch1_y`, `ch1_z`."""
+    check_size(path, MAX_TRACK_BYTES)
+    reader = _reader(path)
+    if reader is None:
+        raise ArtvizError(f"{path.name} is not EMA that artviz reads ({', '.join(EMA_SUFFIXES)}).")
+    return reader(path)
+
+
+def on_app_axes(path: Path, raw: Tracks, mapping: SensorMap | None = None) -> Tracks:
+    """The articulators among `raw`, which came from `path`."""
+    mapping = mapping or map_for(path, raw)
+    tracks = mapping.apply(raw) if mapping else articulators(raw)
+    if not tracks.channels:
+        raise ArtvizError(f"{path.name} has no articulator with any position in x and y.")
+    return replace(tracks, origin=recorded_origin(path) or tracks.origin)
+
+
+def map_for(path: Path, raw: Tracks) -> SensorMap | None:
+    """The map that puts `raw` on artviz's axes, or None if it is on them already."""
+    if is_midsagittal(raw.channels):
+        return None
+    kept = find_map(path)
+    if kept and not kept.missing_from(raw):
+        return kept
+    if is_mview(path) and (standard := mview_map(raw)):
+        return standard
+    raise NeedsMapping(path)
+
+
+def is_ema(path: Path) -> bool:
+    """By suffix, but tables and text files are also used for other things: those by content."""
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".tsv", ".txt", ".bin"):
+        return suffix in EMA_SUFFIXES
+    opening = _opening(path)
+    return est.MAGIC in opening[:20] or _has_track_header(opening)
+
+
+def _reader(path: Path) -> Callable[[Path], Tracks] | None:
+    opening = _opening(path)
+    if est.MAGIC in opening[:20]:
+        return est.read_est
+    if opening.startswith(carstens.MAGIC):
+        return carstens.read_carstens
+    return read_track_table if _has_track_header(opening) else _READERS.get(path.suffix.lower())
+
+
+def _opening(path: Path) -> str:
+    """Enough of a file to recognise ASCII words in, whatever its encoding."""
+    with path.open("rb") as file:
+        return file.read(4096).replace(b"\0", b"").decode("latin-1")
+
+
+def _has_track_header(opening: str) -> bool:
+    lines = opening.lower().splitlines()
+    return any("time" in line and re.search(r"[_ .]x(\b|_mm)|\btx\b", line) for line in lines)

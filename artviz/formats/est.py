@@ -1,0 +1,132 @@
+"""Edinburgh Speech Tools tracks, the form of MOCHA-TIMIT's `.ema` files."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from artviz.base.errors import ArtvizError
+from artviz.base.files import atomic, read_text
+from artviz.base.signals import Array
+from artviz.data.tracks import Origin, Tracks
+from artviz.formats.samples import timed_tracks, without_zeros
+from artviz.formats.sensors import is_midsagittal, position_columns
+
+MOCHA_CHANNELS = (
+    *("ui_x", "li_x", "ul_x", "ll_x", "tt_x", "ui_y", "li_y", "ul_y", "ll_y", "tt_y"),
+    *("tb_x", "td_x", "v_x", "****", "bn_x", "tb_y", "td_y", "v_y", "****", "bn_y"),
+)
+MAGIC = "EST_File Track"
+_HEADER_END = re.compile(rb"EST_Header_End[ \t]*\r?\n")
+_PER_MM = {"0.01mm": 100, "mm": 1}
+_BYTE_ORDERS = {"01": "<f4", "10": ">f4"}
+
+
+def read_est(path: Path) -> Tracks:
+    """The positions in a binary, ASCII or headerless track, in mm, under the file's own names."""
+    with path.open("rb") as file:
+        opening = file.read(2**20)
+    end = _HEADER_END.search(opening)
+    header = _fields(opening[: end.start()].decode("latin-1")) if end else {}
+    if end and header.get("DataType") == "binary":
+        rows = _binary_rows(path, header, end.end())
+    else:
+        header, rows = _text_rows(path)
+    count = _count(path, header, "NumChannels") if header else len(MOCHA_CHANNELS)
+    if rows.shape[1] - count not in (1, 2):
+        raise ArtvizError(
+            f"{path.name} has {rows.shape[1]} columns, not a time, a flag and {count} channels."
+        )
+    names = [header.get(f"Channel_{index}", "") for index in range(count)]
+    if count == len(MOCHA_CHANNELS) and all(re.fullmatch(r"(track_?\d+)?", n) for n in names):
+        names = list(MOCHA_CHANNELS)
+    columns = position_columns(path, names)
+    values = rows[:, -count:][:, list(columns.values())]
+    if rows.shape[1] == count + 2:
+        values[rows[:, 1] == 0] = np.nan
+    tracks = timed_tracks(path, rows[:, 0], values, tuple(columns))
+    origin = next((each for each in get_args(Origin) if each == header.get("Origin")), "measured")
+    if "Units" not in header:
+        tracks = without_zeros(tracks)
+    per_mm = _units_per_mm(path, header, tuple(names), tracks)
+    return replace(tracks, values=tracks.values / per_mm, origin=origin)
+
+
+def write_est(path: Path, tracks: Tracks) -> None:
+    """Write a binary track whose header states its units and origin.
+
+    Midsagittal positions are in 0.01 mm like MOCHA's, and an instrument's own axes in mm, so
+    both read the same after a tool has dropped those lines of the header.
+    """
+    units = "0.01mm" if is_midsagittal(tracks.channels) else "mm"
+    header = [
+        *(MAGIC, "DataType binary", "ByteOrder 01", f"NumFrames {len(tracks.values)}"),
+        *(f"NumChannels {len(tracks.channels)}", "EqualSpace 1", "BreaksPresent true"),
+        *(f"Units {units}", f"Origin {tracks.origin}"),
+        *(f"Channel_{index} {name}" for index, name in enumerate(tracks.channels)),
+        "EST_Header_End\n",
+    ]
+    present = np.isfinite(tracks.values).any(axis=1)
+    rows = np.column_stack([tracks.times, present, tracks.values * _PER_MM[units]])
+    with atomic(path) as draft:
+        draft.write_bytes("\n".join(header).encode() + rows.astype("<f4").tobytes())
+
+
+def _fields(text: str) -> dict[str, str]:
+    return dict(re.findall(r"^[ \t]*(\w+)[ \t]+(\S+)", text, re.MULTILINE))
+
+
+def _count(path: Path, header: dict[str, str], key: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,17}", header.get(key, "")):
+        raise ArtvizError(f"{path.name} is empty or damaged: its header has no usable {key}.")
+    return int(header[key])
+
+
+def _check_frames(path: Path, header: dict[str, str], found: int) -> None:
+    stated = _count(path, header, "NumFrames")
+    if found != stated:
+        raise ArtvizError(
+            f"{path.name} is truncated or damaged: "
+            f"its header states {stated:,} frames, but it holds {found:,}."
+        )
+
+
+def _binary_rows(path: Path, header: dict[str, str], offset: int) -> Array:
+    flagged = header.get("BreaksPresent", "false") != "false"
+    width = 1 + flagged + _count(path, header, "NumChannels")
+    frames = (path.stat().st_size - offset) // (4 * width)
+    _check_frames(path, header, frames)
+    if (kind := _BYTE_ORDERS.get(header.get("ByteOrder", "01"))) is None:
+        raise ArtvizError(f"{path.name} is damaged: its ByteOrder is neither 01 nor 10.")
+    return np.fromfile(path, kind, frames * width, offset=offset).reshape(frames, width)
+
+
+def _text_rows(path: Path) -> tuple[dict[str, str], Array]:
+    opening, _, body = read_text(path).rpartition("EST_Header_End")
+    if not body.strip() or MAGIC in body:
+        raise ArtvizError(f"{path.name} is empty or truncated: it holds no frames.")
+    try:
+        rows = np.loadtxt(body.replace(",", ".").split("\n"), comments=None, ndmin=2)
+    except ValueError as error:
+        reason = str(error).partition(";")[0][:100].rstrip(".")
+        raise ArtvizError(f"{path.name} is damaged, or is not an EST track: {reason}.") from error
+    header = _fields(opening)
+    if header:
+        _check_frames(path, header, len(rows))
+    return header, rows
+
+
+def _units_per_mm(
+    path: Path, header: dict[str, str], names: tuple[str, ...], tracks: Tracks
+) -> int:
+    if "Units" in header:
+        if header["Units"] not in _PER_MM:
+            raise ArtvizError(f"{path.name} is in {header['Units']}; artviz reads mm and 0.01mm.")
+        return _PER_MM[header["Units"]]
+    if names == MOCHA_CHANNELS:
+        return 100
+    # No mouth lies mostly within 2 mm of the origin, nor mostly 200 mm from it.
+    large = np.count_nonzero(np.abs(tracks.values) > 200) / max(np.isfinite(tracks.values).sum(), 1)
+    return 100 if is_midsagittal(tracks.channels) and large > 0.2 else 1

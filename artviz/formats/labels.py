@@ -1,0 +1,70 @@
+"""Phones and words from `.lab` files, TextGrids and MVIEW files."""
+
+import re
+from pathlib import Path
+
+from artviz.base.errors import ArtvizError
+from artviz.base.files import read_text
+from artviz.base.limits import MAX_AUDIO_SECONDS
+from artviz.data.phones import Alphabet, alphabet_of
+from artviz.data.tiers import Interval, Tier
+from artviz.formats.intervals import checked_tier, in_alphabet
+from artviz.formats.mview import is_mview, read_mview
+from artviz.formats.table import loose_rows, number
+from artviz.formats.textgrid import read_textgrid
+
+# Where an utterance has both, the TextGrid is read: it is the one that people correct.
+LABEL_SUFFIXES = (".textgrid", ".lab")
+_PHONE_TIER = re.compile(r"phon|seg|\bmau\b|laut|fone", re.IGNORECASE)
+_WORD_TIER = re.compile(r"word|\bort|w[oö]rt|\bmots?\b|palabra", re.IGNORECASE)
+_HTK_PER_SECOND = 10**7
+
+
+def read_labels(path: Path, alphabet: Alphabet | None = None) -> tuple[Tier | None, Tier | None]:
+    """The phones and the words. Without an `alphabet`, this file's labels decide it."""
+    if is_mview(path):
+        utterance = read_mview(path)
+        phones, words = utterance.phones, utterance.words
+    elif path.suffix.lower() == ".textgrid":
+        phones, words = _phones_and_words(read_textgrid(path)[0])
+    else:
+        phones, words = _read_lab(path), None
+    return in_alphabet(phones, alphabet), words
+
+
+def _phones_and_words(tiers: list[Tier]) -> tuple[Tier | None, Tier | None]:
+    """By the tiers' names; failing that, the phones are the finest tier in a known alphabet."""
+    tiers = [tier for tier in tiers if tier.intervals]
+    words = next((tier for tier in tiers if _WORD_TIER.search(tier.name)), None)
+    others = [tier for tier in tiers if tier is not words]
+    phonetic = [tier for tier in others if _PHONE_TIER.search(tier.name)] or [
+        tier for tier in others if alphabet_of(each.label for each in tier.intervals)
+    ]
+    if not phonetic and len(others) == 1 and words is None:
+        phonetic = others  # A lone tier is shown, whatever it holds.
+    return max(phonetic, key=lambda tier: len(tier.intervals), default=None), words
+
+
+def _read_lab(path: Path) -> Tier | None:
+    """Rows of `start end label`, in seconds or HTK's 100 ns; or xlabel's `end colour label`."""
+    text = read_text(path)
+    rows = []
+    for line, cells in loose_rows(text):
+        try:
+            rows.append((number(cells[0]), number(cells[1]), " ".join(cells[2:])))
+        except (ValueError, IndexError) as error:
+            raise ArtvizError(
+                f"{path.name}, line {line}: expected a start, an end and a label."
+            ) from error
+    if not rows:
+        return None  # Forced aligners keep a bare transcript under this suffix.
+    starts, ends, labels = (list(column) for column in zip(*rows, strict=True))
+    if re.search(r"^#\s*$", text, re.MULTILINE) and len(set(ends)) == 1:
+        starts, ends = [0.0, *starts[:-1]], starts
+    elif max(ends) > 10 * MAX_AUDIO_SECONDS and all(end % 1 == 0 for end in ends):
+        starts, ends = ([time / _HTK_PER_SECOND for time in times] for times in (starts, ends))
+        labels = [label.partition(" ")[0] for label in labels]  # Scores and words may follow.
+    elif max(ends) > 100 and all(end % 1 == 0 for end in ends):
+        raise ArtvizError(f"{path.name} counts in samples or milliseconds. Give times in seconds.")
+    tier = checked_tier(path, "phones", map(Interval, starts, ends, labels))
+    return tier if tier.intervals else None

@@ -1,0 +1,146 @@
+"""MVIEW's `.mat` files: one struct array of NAME, SRATE and SIGNAL, with the audio first.
+
+Positions are in mm, with x forwards, y sideways and z up.
+"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from artviz.base.errors import ArtvizError
+from artviz.base.files import atomic
+from artviz.base.signals import Array
+from artviz.data.audio import Audio
+from artviz.data.tiers import Interval, Tier
+from artviz.data.tracks import Origin, Tracks
+from artviz.data.utterance import Utterance
+from artviz.formats.intervals import checked_tier
+from artviz.formats.matlab import read_variables
+from artviz.formats.samples import AUDIO_RATES, checked_audio, checked_tracks, without_zeros
+from artviz.formats.sensor_map import SensorMap
+from artviz.formats.sensors import is_midsagittal
+from artviz.formats.table import heading
+
+Entry = dict[str, Any]
+
+_HASKINS = {"td": "TR", "li": "JAW"}
+_SOURCE = "artviz, {}"
+
+
+def is_mview(path: Path) -> bool:
+    return path.suffix.lower() == ".mat"
+
+
+def read_mview(path: Path) -> Utterance:
+    """All that the file holds. Its EMA keeps the file's own names and axes."""
+    entries = _entries(path)
+    sound = next((entry for entry in entries if _is_sound(entry)), None)
+    sentence = entries[0].get("SENTENCE")
+    with np.errstate(over="ignore", invalid="ignore"):
+        audio = sound and sound["SIGNAL"].astype(np.float32).ravel()
+    return Utterance(
+        path.stem,
+        checked_audio(path, audio, sound["SRATE"].item()) if sound else None,
+        _positions(path, entries),
+        phones=_tier(path, entries[0], "PHONES"),
+        words=_tier(path, entries[0], "WORDS"),
+        prompt=sentence.strip() if isinstance(sentence, str) else "",
+    )
+
+
+def read_mview_tracks(path: Path) -> Tracks:
+    tracks = _positions(path, _entries(path))
+    if tracks is None:
+        raise ArtvizError(f"{path.name} holds no sensor positions.")
+    return tracks
+
+
+def mview_map(raw: Tracks) -> SensorMap | None:
+    """What MVIEW's conventions make of `raw`; None if its sensors have only numbers."""
+    sensors = [channel[:-2] for channel in raw.channels if channel.endswith("_z")]
+    if not is_midsagittal([f"{sensor}_x" for sensor in sensors]):
+        return None
+    # Where there is a tongue rear and a blade, labs use TB for the blade or the body: the middle.
+    names = {"tr": "td"} if "td" not in sensors else {}
+    return SensorMap({sensor: names.get(sensor, sensor) for sensor in sensors}, "-x", "+z")
+
+
+def write_mview(path: Path, tracks: Tracks, audio: Audio | None) -> None:
+    """Write under Haskins' names. An instrument's own three axes are written as they are."""
+    from scipy.io import savemat
+
+    # The format has no start time: every signal begins at 0.
+    lead = round(tracks.start * tracks.rate)
+    gap = np.full((max(lead, 0), len(tracks.channels)), np.nan)
+    tracks = replace(tracks, values=np.vstack([gap, tracks.values[max(-lead, 0) :]]))
+    signals = [("AUDIO", float(audio.rate), audio.samples[:, None])] if audio else []
+    for sensor in tracks.sensors:
+        x, y, z = tracks.select([f"{sensor}_{axis}" for axis in "xyz"]).values.T
+        if is_midsagittal(tracks.channels):
+            x, y, z = -x, 0 * x, y
+        signal = np.column_stack([x, y, z]).astype(np.float32)
+        signals.append((_HASKINS.get(sensor, sensor.upper()), float(tracks.rate), signal))
+    fields = [(name, object) for name in ("NAME", "SRATE", "SIGNAL", "SOURCE")]
+    entries = np.array([(*each, _SOURCE.format(tracks.origin)) for each in signals], fields)
+    # MVIEW looks for a variable named like the file.
+    variable = re.sub(r"^(?![A-Za-z])", "x", re.sub(r"\W", "_", path.stem, flags=re.ASCII))[:63]
+    with atomic(path) as draft, draft.open("wb") as file:
+        savemat(file, {variable: entries})
+
+
+def _entries(path: Path) -> list[Entry]:
+    """The signals that are not empty, from the first variable that has any."""
+    for value in read_variables(path).values():
+        if entries := [each for each in _structs(value) if _is_signal(each)]:
+            return entries
+    raise ArtvizError(f"{path.name} is not an MVIEW file: it has no NAME, SRATE and SIGNAL.")
+
+
+def _structs(value: object) -> list[Entry]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _is_signal(entry: Entry) -> bool:
+    name, rate, signal = (entry.get(field) for field in ("NAME", "SRATE", "SIGNAL"))
+    return (
+        isinstance(name, str)
+        and (isinstance(rate, Array) and rate.size == 1)
+        and (isinstance(signal, Array) and signal.ndim == 2 and signal.size > 0)
+    )
+
+
+def _is_sound(entry: Entry) -> bool:
+    return 1 in entry["SIGNAL"].shape and entry["SRATE"].item() >= AUDIO_RATES[0]
+
+
+def _positions(path: Path, entries: list[Entry]) -> Tracks | None:
+    """The signals of two columns (x, z) or more (x, y, z, angles), at their highest rate."""
+    sensors = {}
+    for entry in entries:
+        name, signal = heading(entry["NAME"]), entry["SIGNAL"]
+        if name and min(signal.shape) > 1 and entry["SRATE"].item() < AUDIO_RATES[0]:
+            if name in sensors:
+                raise ArtvizError(f"{path.name} has two sensors named {entry['NAME']}.")
+            channels = [f"{name}_{axis}" for axis in ("xz" if signal.shape[1] == 2 else "xyz")]
+            sensors[name] = checked_tracks(path, signal[:, :3], channels, entry["SRATE"].item())
+    if not sensors:
+        return None
+    rate = float(max(each.rate for each in sensors.values()))
+    times = np.arange(round(max(each.end for each in sensors.values()) * rate) + 1) / rate
+    values = np.hstack([without_zeros(each).at(times) for each in sensors.values()])
+    channels = [channel for each in sensors.values() for channel in each.channels]
+    source = str(entries[0].get("SOURCE"))
+    origin = next((each for each in get_args(Origin) if source == _SOURCE.format(each)), "measured")
+    return Tracks(values, tuple(channels), rate, origin=origin)
+
+
+def _tier(path: Path, entry: Entry, field: str) -> Tier | None:
+    intervals = []
+    for each in _structs(entry.get(field)):
+        label, times = each.get("LABEL"), each.get("OFFS")
+        if isinstance(label, str) and isinstance(times, Array) and times.size == 2:
+            intervals.append(Interval(float(times.flat[0]), float(times.flat[1]), label))
+    return checked_tier(path, field.lower(), intervals) if intervals else None

@@ -1,0 +1,30 @@
+"""Reading the record that lies beside an export and says how it was made."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+from artviz.base.errors import ArtvizError
+from artviz.base.files import read_text
+from artviz.data.tracks import Origin
+
+
+def record_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.settings.json")
+
+
+def recorded_origin(path: Path) -> Origin | None:
+    """Where an exported file's tracks came from; None if it has no record, or that does not say."""
+    record = record_path(path)
+    if not record.is_file():
+        return None
+    try:
+        facts = json.loads(read_text(record))
+        if facts.get("origin") in get_args(Origin):
+            return facts["origin"]
+        return "estimated" if facts.get("settings") else None
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise ArtvizError(
+            f"{record.name} is damaged, so {path.name} may be an estimate. "
+            "Delete the record if the data are measured."
+        ) from error

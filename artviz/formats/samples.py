@@ -1,0 +1,108 @@
+"""Turning the numbers in a file into audio and tracks that the rest of artviz can trust."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from artviz.base.errors import ArtvizError
+from artviz.base.limits import MAX_AUDIO_SECONDS, MAX_TRACK_BYTES
+from artviz.base.signals import Array, interpolate
+from artviz.data.audio import Audio
+from artviz.data.tracks import Tracks
+
+AUDIO_RATES = (4_000, 768_000)
+TRACK_RATES = (10, 20_000)
+_FARTHEST = 1e6
+"""No position is this large in any unit; instruments write such numbers for "missing"."""
+
+
+def checked_audio(path: Path, samples: Array, rate: float) -> Audio:
+    """Mono float32 `samples` as Audio. A few that are not numbers become silence."""
+    if not len(samples):
+        raise ArtvizError(f"{path.name} is empty: it holds no sound.")
+    _check_rate(path, rate, AUDIO_RATES)
+    if not (samples.min() >= -1 and samples.max() <= 1):
+        broken = ~(np.abs(samples) <= 2**31)
+        if broken.mean() > 0.1:
+            raise ArtvizError(
+                f"{path.name} is damaged: {broken.mean():.0%} of its samples are not numbers."
+            )
+        samples = np.where(broken, np.float32(0), samples)
+        samples /= max(1, np.abs(samples).max())  # Floats are often saved on an integer's scale.
+    return Audio(samples, round(rate))
+
+
+def checked_tracks(
+    path: Path, values: Array, channels: Sequence[str], rate: float, start: float = 0.0
+) -> Tracks:
+    """Evenly sampled `values` (frames, channels) as Tracks, with gaps for impossible numbers."""
+    if len(values) < 2:
+        raise ArtvizError(f"{path.name} holds no movement: it has fewer than two frames.")
+    _check_rate(path, rate, TRACK_RATES)
+    if abs(start) + len(values) / rate > MAX_AUDIO_SECONDS + 1:
+        raise ArtvizError(
+            f"{path.name} runs past the limit of {MAX_AUDIO_SECONDS // 60} minutes. "
+            "Times must be seconds from the start of the recording."
+        )
+    with np.errstate(invalid="ignore"):
+        values = np.where(np.abs(values) < _FARTHEST, values, np.nan).astype(float, copy=False)
+    return Tracks(values, tuple(channels), rate, start)
+
+
+def timed_tracks(path: Path, times: Array, values: Array, channels: Sequence[str]) -> Tracks:
+    """Rows that carry their own `times` in seconds, on an even grid. Lost rows become gaps."""
+    if len(times) < 2:
+        return checked_tracks(path, values, channels, 0)
+    with np.errstate(invalid="ignore"):
+        times = np.where(np.abs(times) < 1e12, times, np.nan).astype(float)
+    steps = np.diff(times)
+    if not (forwards := steps > 1e-9).all():
+        row = int(forwards.argmin())
+        raise ArtvizError(
+            f"{path.name}: time must grow from row to row, but goes from {times[row]:g} to "
+            f"{times[row + 1]:g} s. The file is damaged, was sorted, or had its times rounded."
+        )
+    start, span = float(times[0]), float(times[-1] - times[0])
+    rows = np.arange(len(times))
+    if np.abs((times - start) * rows[-1] / span - rows).max() < 0.34:  # Even, but for rounding.
+        return checked_tracks(path, values, channels, _rate(rows[-1], span), start)
+
+    usual = steps[steps < 1.5 * np.median(steps)].mean()
+    last = round(span / usual)
+    if last * max(len(channels), 1) * 8 > MAX_TRACK_BYTES or last > 100 * len(times):
+        raise ArtvizError(f"{path.name} is damaged: its times jump by {steps.max():g} s.")
+    tracks = checked_tracks(path, values, channels, _rate(last, span), start)
+    grid = start + np.arange(last + 1) / tracks.rate
+    positions = np.interp(grid, times, rows)
+    nearest = np.rint(positions).astype(int)
+    distance = np.abs(times[nearest] - grid) * tracks.rate
+    even = interpolate(tracks.values, np.where(distance < 0.1, nearest, positions))
+    even[distance > 0.75] = np.nan
+    return checked_tracks(path, even, channels, tracks.rate, start)
+
+
+def without_zeros(tracks: Tracks) -> Tracks:
+    """Instruments put an unused or lost sensor at exactly zero on every axis: that is a gap."""
+    values = tracks.values.copy()
+    zero = values == 0
+    sensors = np.array([channel[:-2] for channel in tracks.channels])
+    for sensor in set(sensors[zero.any(axis=0)]):
+        axes = sensors == sensor
+        values[np.ix_(zero[:, axes].all(axis=1), axes)] = np.nan
+    return replace(tracks, values=values)
+
+
+def _rate(steps: int, span: float) -> float:
+    """Steps per second: a whole number, if that moves no frame by a tenth of a step or more."""
+    rate = float(steps / span)
+    return float(round(rate)) if abs(round(rate) - rate) * span < 0.1 else rate
+
+
+def _check_rate(path: Path, rate: float, limits: tuple[int, int]) -> None:
+    if not limits[0] <= rate <= limits[1]:
+        raise ArtvizError(
+            f"{path.name} is sampled at {rate:g} Hz, outside {limits[0]:,} to {limits[1]:,} Hz. "
+            "It is damaged, or does not count time in seconds."
+        )

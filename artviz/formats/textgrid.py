@@ -1,0 +1,150 @@
+"""Praat's TextGrids, in all three of its text forms: long, short and chronological."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from artviz.base.errors import ArtvizError
+from artviz.base.files import read_text, write_text
+from artviz.data.tiers import Interval, Tier
+from artviz.formats.intervals import checked_tier
+from artviz.formats.table import number
+
+Points = Sequence[tuple[float, str]]
+"""The times and labels of a point tier."""
+
+_MODEL_LABELLED = " (model-labelled)"
+# Praat reads only strings and free-standing numbers; it skips names, [indices] and ! comments.
+_TOKEN = re.compile(r'("[^"]*+(?:""[^"]*+)*+")|(?<![^\s=])([-+]?\.?[0-9][^\s"!]*)|![^\n]*')
+
+
+class _Tokens:
+    """The strings and numbers of a file. Asking for the wrong kind is a ValueError."""
+
+    def __init__(self, text: str) -> None:
+        self._left = [quoted or bare for quoted, bare in _TOKEN.findall(text) if quoted or bare]
+        self._left.reverse()
+
+    def __bool__(self) -> bool:
+        return bool(self._left)
+
+    def text(self) -> str:
+        token = self._left.pop()
+        if not token.startswith('"'):
+            raise ValueError(f"{token[:30]} stands where a text should")
+        return token[1:-1].replace('""', '"')
+
+    def number(self) -> float:
+        return number(self._left.pop())
+
+    def count(self) -> int:
+        return int(self.number())
+
+    def entry(self, kind: str) -> Interval:
+        """An interval, or a point as an interval of no length."""
+        start = self.number()
+        return Interval(start, self.number() if kind == "IntervalTier" else start, self.text())
+
+    def tier(self) -> tuple[str, str, list[Interval]]:
+        """The kind and name of a tier, and a list for its entries."""
+        kind, name, _, _ = self.text(), self.text(), self.number(), self.number()
+        return kind, name, []
+
+
+def read_textgrid(path: Path) -> tuple[list[Tier], Mapping[str, Points]]:
+    """The interval tiers and the point tiers. Intervals without text are gaps."""
+    text = read_text(path)
+    if "TextGrid" not in text[:200] or text.startswith("ooBinaryFile"):
+        raise ArtvizError(f"{path.name} is not a TextGrid in text. In Praat, “Save as text file”.")
+    try:
+        parsed = _parse(_Tokens(text))
+    except (ValueError, IndexError, KeyError, OverflowError) as error:
+        reason = error if isinstance(error, ValueError) else "it is cut short or miscounted"
+        raise ArtvizError(f"{path.name} is a damaged TextGrid: {reason}.") from error
+    tiers, points = [], {}
+    for kind, name, entries in parsed:
+        if kind == "IntervalTier":
+            tier = checked_tier(path, name.removesuffix(_MODEL_LABELLED), entries)
+            tiers.append(replace(tier, model_labelled=name.endswith(_MODEL_LABELLED)))
+        else:
+            points[name] = [(each.start, each.label) for each in entries]
+    return tiers, points
+
+
+def write_textgrid(
+    path: Path, tiers: Sequence[Tier], duration: float, points: Mapping[str, Points] = {}
+) -> None:
+    """Write the long form. A model-labelled tier says so in its name."""
+    times = [time for tier in tiers for each in tier.intervals for time in (each.start, each.end)]
+    times += [time for marks in points.values() for time, _ in marks]
+    start, end = min([0, *times]), max([duration, *times])
+    span = {"xmin": start, "xmax": end}
+    items: list[tuple[str, str, str, list[dict[str, float | str]]]] = []
+    for tier in tiers:
+        name = tier.name + (_MODEL_LABELLED if tier.model_labelled else "")
+        items.append(("IntervalTier", name, "intervals", list(_gapless(tier, start, end))))
+    for name, marks in points.items():
+        items.append(("TextTier", name, "points", _distinct(marks)))
+    if not items:  # Praat cannot show a TextGrid without tiers.
+        items.append(("IntervalTier", "labels", "intervals", [{**span, "text": ""}]))
+
+    lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", *_fields(0, span)]
+    lines += ["tiers? <exists>", f"size = {len(items)}", "item []:"]
+    for index, (kind, name, noun, entries) in enumerate(items, start=1):
+        lines += [f"    item [{index}]:", *_fields(2, {"class": kind, "name": name, **span})]
+        lines.append(f"        {noun}: size = {len(entries)}")
+        for position, entry in enumerate(entries, start=1):
+            lines += [f"        {noun} [{position}]:", *_fields(3, entry)]
+    write_text(path, "\n".join(lines) + "\n")
+
+
+def _parse(tokens: _Tokens) -> list[tuple[str, str, list[Interval]]]:
+    chronological = "chronological" in tokens.text()
+    if not chronological:
+        tokens.text()
+    tokens.number(), tokens.number()
+    tiers = {}
+    for index in range(1, tokens.count() + 1 if tokens else 0):
+        kind, _, entries = tiers[index] = tokens.tier()
+        if not chronological:
+            entries.extend(tokens.entry(kind) for _ in range(tokens.count()))
+    while tokens:
+        if not chronological:
+            raise ValueError("it has more entries than it states")
+        kind, _, entries = tiers[tokens.count()]
+        entries.append(tokens.entry(kind))
+    return list(tiers.values())
+
+
+def _gapless(tier: Tier, start: float, end: float) -> Iterator[dict[str, float | str]]:
+    """Praat's intervals tile the whole time, and none is of no length."""
+    for each in tier.intervals:
+        if each.start - start > 1e-9:
+            yield {"xmin": start, "xmax": each.start, "text": ""}
+            start = each.start
+        if each.end > start:
+            yield {"xmin": start, "xmax": each.end, "text": each.label}
+            start = each.end
+    if end > start:
+        yield {"xmin": start, "xmax": end, "text": ""}
+
+
+def _distinct(marks: Points) -> list[dict[str, float | str]]:
+    """Praat keeps only one point at a time, so points that coincide share one."""
+    labels: dict[float, list[str]] = {}
+    for time, label in marks:
+        labels.setdefault(round(time, 9), []).append(label)
+    return [{"number": time, "mark": " ".join(labels[time])} for time in sorted(labels)]
+
+
+def _fields(depth: int, fields: Mapping[str, float | str]) -> list[str]:
+    return [f"{'    ' * depth}{name} = {_literal(value)}" for name, value in fields.items()]
+
+
+def _literal(value: float | str) -> str:
+    if isinstance(value, str):
+        return '"' + value.replace('"', '""') + '"'
+    return np.format_float_positional(float(value), trim="-")  # Some readers take no exponents.

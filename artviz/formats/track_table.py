@@ -1,0 +1,56 @@
+"""Positions in a table with a time column: artviz's own CSV, and NDI Wave's `.tsv`."""
+
+from pathlib import Path
+
+import numpy as np
+
+from artviz.base.errors import ArtvizError
+from artviz.data.tracks import Tracks
+from artviz.formats.samples import timed_tracks
+from artviz.formats.sensors import position_columns
+from artviz.formats.table import Table, open_table, write_numbers
+
+_TIME_HEADINGS = ("time_s", "time", "wav_time")
+
+
+def read_track_table(path: Path) -> Tracks:
+    """Positions in mm, under the file's own names; NDI's sensors are `ch1`, `ch2` and so on."""
+    table = open_table(path, lambda header: _time_column(header) is not None)
+    if table is None:
+        raise ArtvizError(f"{path.name} needs a header row like time_s,tt_x,tt_y.")
+    time = _time_column(table.header) or 0
+    if "state" in table.header and "tx" in table.header:
+        return _ndi_wave(table, time)
+    columns = position_columns(path, table.header)
+    rows = table.numbers([time, *columns.values()])
+    return timed_tracks(path, rows[:, 0], rows[:, 1:], tuple(columns))
+
+
+def write_track_table(path: Path, tracks: Tracks) -> None:
+    write_numbers(path, ["time_s", *tracks.channels], tracks.times, tracks.values)
+
+
+def _time_column(header: list[str]) -> int | None:
+    if not any(name == "tx" or name.endswith(("_x", "_x_mm")) for name in header):
+        return None
+    return next((header.index(name) for name in _TIME_HEADINGS if name in header), None)
+
+
+def _ndi_wave(table: Table, time: int) -> Tracks:
+    states, *axes = (
+        [index for index, name in enumerate(table.header) if name == wanted]
+        for wanted in ("state", "tx", "ty", "tz")
+    )
+    if any(len(axis) != len(states) for axis in axes):
+        raise ArtvizError(f"{table.path.name} lacks a State, Tx, Ty or Tz column for some sensor.")
+    columns = [column for sensor in zip(states, *axes, strict=True) for column in sensor]
+    rows = table.numbers([time, *columns], dict.fromkeys(states, _is_ok))
+    sensors = rows[:, 1:].reshape(len(rows), len(states), 4)
+    # The numbers beside any other state look like positions, but are not.
+    values = np.where(sensors[:, :, :1], sensors[:, :, 1:], np.nan)
+    channels = [f"ch{sensor + 1}_{axis}" for sensor in range(len(states)) for axis in "xyz"]
+    return timed_tracks(table.path, rows[:, 0], values.reshape(-1, len(channels)), channels)
+
+
+def _is_ok(state: str) -> float:
+    return state.strip().upper() == "OK"

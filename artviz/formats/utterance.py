@@ -1,0 +1,92 @@
+"""The files of one utterance, which share a name and differ in suffix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from artviz.base.errors import EXPECTED
+from artviz.data.phones import Alphabet
+from artviz.data.utterance import Utterance
+from artviz.formats.audio import AUDIO_SUFFIXES, is_audio, read_audio
+from artviz.formats.ema import EMA_SUFFIXES, is_ema, on_app_axes, read_ema
+from artviz.formats.intervals import in_alphabet
+from artviz.formats.labels import LABEL_SUFFIXES, read_labels
+from artviz.formats.mview import is_mview, read_mview
+from artviz.formats.record import recorded_origin
+
+_PREFERRED = (*AUDIO_SUFFIXES, *EMA_SUFFIXES, *LABEL_SUFFIXES, ".txt", ".bin")
+
+
+@dataclass(frozen=True)
+class Files:
+    """An MVIEW file also stands for the audio and labels inside it, unless they have their own."""
+
+    name: str
+    audio: Path | None = None
+    ema: Path | None = None
+    labels: Path | None = None
+
+
+def find_files(paths: Iterable[Path]) -> list[Files]:
+    """The utterances among the files of one folder, by name. Other files are passed over."""
+    groups: dict[str, list[Path]] = {}
+    for path in paths:
+        if path.suffix.lower() in _PREFERRED and not path.name.startswith(".") and path.is_file():
+            groups.setdefault(path.stem.casefold(), []).append(path)
+    found = (_grouped(groups[name]) for name in sorted(groups))
+    return [files for files in found if files.audio or files.ema or files.labels]
+
+
+def files_of(path: Path) -> Files:
+    """The utterance that `path` belongs to. It is itself read, whatever else shares its name."""
+    path.stat()  # A missing file is reported, not replaced by its siblings.
+    name = path.stem.casefold()
+    siblings = find_files(each for each in path.parent.iterdir() if each.stem.casefold() == name)
+    files = siblings[0] if siblings else Files(path.stem)
+    if path.suffix.lower() in LABEL_SUFFIXES:
+        return replace(files, labels=path)
+    if is_ema(path):
+        return _with_ema(files, path)
+    if is_audio(path) or not (files.audio or files.ema):
+        return replace(files, audio=path)
+    return files
+
+
+def read_utterance(files: Files, alphabet: Alphabet | None = None) -> Utterance:
+    """Read each file once. Without an `alphabet`, the utterance's own labels decide it."""
+    if files.ema and is_mview(files.ema):
+        held = read_mview(files.ema)
+        ema = held.ema and on_app_axes(files.ema, held.ema)
+    else:
+        held, ema = Utterance(files.name, None), files.ema and read_ema(files.ema)
+    audio, phones, words = held.audio, in_alphabet(held.phones, alphabet), held.words
+    if files.audio and files.audio != files.ema:
+        audio = read_audio(files.audio)
+    if files.labels and files.labels != files.ema:
+        phones, words = read_labels(files.labels, alphabet)
+    return Utterance(files.name, audio, ema, phones, words, held.prompt)
+
+
+def _grouped(paths: list[Path]) -> Files:
+    paths = sorted(paths, key=lambda path: (_PREFERRED.index(path.suffix.lower()), path.name))
+    files = Files(
+        paths[0].stem,
+        audio=next(filter(is_audio, paths), None),
+        labels=next((path for path in paths if path.suffix.lower() in LABEL_SUFFIXES), None),
+    )
+    ema = next(filter(_is_recorded_ema, paths), None)
+    return _with_ema(files, ema) if ema else files
+
+
+def _with_ema(files: Files, ema: Path) -> Files:
+    if not is_mview(ema):
+        return replace(files, ema=ema)
+    return Files(files.name, files.audio or ema, ema, files.labels or ema)
+
+
+def _is_recorded_ema(path: Path) -> bool:
+    """An estimate saved beside its audio must not be shown or trained on as a measurement."""
+    try:
+        return is_ema(path) and recorded_origin(path) != "estimated"
+    except EXPECTED:
+        return True  # Reading it will say what is wrong, without costing the rest of the folder.
