@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import soxr
 
 from artviz.base.signals import Array
@@ -36,6 +37,13 @@ class Audio:
     def fingerprint(self) -> str:
         """The same for the same samples, whatever the file's name or container."""
         return hashlib.sha256(self.samples.tobytes()).hexdigest()[:24]
+
+    @cached_property
+    def outline(self) -> Array:
+        """Low and high point of every 256 samples, in turn: all that is seen from afar."""
+        starts = np.arange(0, len(self.samples), 256)
+        ends = [extreme.reduceat(self.samples, starts) for extreme in (np.minimum, np.maximum)]
+        return np.column_stack(ends).ravel()
 
     def resampled(self, rate: int) -> "Audio":
         if rate == self.rate:

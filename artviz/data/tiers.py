@@ -1,8 +1,10 @@
 """Labelled stretches of time, as in a Praat interval tier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from artviz.data.phones import Alphabet, Phone, phone
+from artviz.data.phones import ALPHABETS, Alphabet, Phone, phone
+
+SHORTEST = 0.001
 
 
 @dataclass(frozen=True)
@@ -30,3 +32,37 @@ class Tier:
 
     def at(self, time: float) -> Interval | None:
         return next((each for each in self.intervals if each.start <= time < each.end), None)
+
+    def boundaries(self) -> list[float]:
+        return sorted({time for each in self.intervals for time in (each.start, each.end)})
+
+    def moved(self, boundary: float, time: float) -> "Tier":
+        """With one boundary moved to `time`, or as far as its neighbours allow."""
+        others = self.boundaries()
+        low = max((each + SHORTEST for each in others if each < boundary), default=0.0)
+        high = min((each - SHORTEST for each in others if each > boundary), default=float("inf"))
+        to = {boundary: min(max(time, low), high) if low <= high else boundary}
+        shifted = (
+            Interval(to.get(each.start, each.start), to.get(each.end, each.end), each.label)
+            for each in self.intervals
+        )
+        return replace(self, intervals=tuple(shifted))
+
+    def with_interval(self, start: float, end: float, label: str) -> "Tier":
+        """With `label` in place of whatever is there. IPA is respelled in the tier's alphabet."""
+        typed = phone(label, "ipa")
+        if self.alphabet and typed and not phone(label, self.alphabet):
+            spellings = ALPHABETS[self.alphabet].items()
+            label = next((each for each, meant in spellings if meant == typed), label)
+        before = (replace(e, end=min(e.end, start)) for e in self.intervals if e.start < start)
+        after = (replace(e, start=max(e.start, end)) for e in self.intervals if e.end > end)
+        return replace(self, intervals=(*before, Interval(start, end, label), *after))
+
+    def without(self, interval: Interval) -> "Tier":
+        """With `interval` given to the one that ends where it starts, or else left as a gap."""
+        kept = (
+            replace(each, end=interval.end) if each.end == interval.start else each
+            for each in self.intervals
+            if each != interval
+        )
+        return replace(self, intervals=tuple(kept))
