@@ -1,0 +1,218 @@
+"""One speaker's utterances. Opening lists them; the signals are read when they are asked for."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from artviz.base.errors import EXPECTED, ArtvizError
+from artviz.base.folders import RESOURCES, data_folder
+from artviz.base.progress import Progress, silent
+from artviz.base.signals import Array
+from artviz.data.phones import Alphabet, alphabet_of
+from artviz.data.tiers import Tier
+from artviz.data.utterance import Utterance
+from artviz.formats.archive import archive_stem, unpack_whole
+from artviz.formats.ema import NeedsMapping, read_ema
+from artviz.formats.folds import read_folds
+from artviz.formats.labels import read_labels
+from artviz.formats.palate import read_palate
+from artviz.formats.sensor_map import FILE_NAME as SENSOR_MAP
+from artviz.formats.utterance import Files, files_of, read_utterance
+from artviz.speaker.file_facts import digest, digest_of, facts
+from artviz.speaker.layout import Layout, layout_of, listing
+from artviz.speaker.layout import SeveralSpeakers as SeveralSpeakers
+from artviz.speaker.sentences import MOCHA_PROMPTS, listed_prompts, prompts_of, sentences_of
+
+DEMO = "demo"
+SYNTHETIC_MARK = "SYNTHETIC.txt"
+"""A folder with this file holds synthesised speech, not measurements."""
+_KNOWN_CORRUPT = {"msak0_118": "tongue tip sensor", "msak0_268": "audio"}
+_ALPHABET_SAMPLE = 200  # Labels: plenty to tell the alphabets apart.
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    prompt: str
+    sentence: str
+    """The same for all takes of one sentence."""
+    fold: int | None
+    files: Files
+
+
+@dataclass(frozen=True)
+class Skipped:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    layout: Layout
+    entries: tuple[Entry, ...]
+    """In recording order."""
+    skipped: tuple[Skipped, ...]
+
+    @property
+    def name(self) -> str:
+        return self.layout.name
+
+    @property
+    def folder(self) -> Path:
+        return self.layout.folder
+
+    @property
+    def location(self) -> str:
+        """What `open_corpus` takes to open this corpus again."""
+        return DEMO if self.folder == _demo_folder() else str(self.layout.location)
+
+    @property
+    def synthetic(self) -> bool:
+        return SYNTHETIC_MARK.lower() in self.layout.extras
+
+    @cached_property
+    def palate(self) -> Array | None:
+        for path in self.layout.palates:
+            with suppress(*EXPECTED):  # Without a trace, the palate is estimated.
+                return read_palate(path)
+        return None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that is read, but not with the folder's place or dates."""
+        paths = [path for entry in self.entries for path in _paths(entry.files)]
+        paths += self.layout.palates
+        if ema := self.entries[0].files.ema:
+            paths += [each / SENSOR_MAP for each in ema.parents[:2] if (each / SENSOR_MAP).exists()]
+        listed = [(each.name, each.prompt, each.sentence, each.fold) for each in self.entries]
+        return digest_of([listed, facts(digest, paths)])
+
+    @cached_property
+    def alphabet(self) -> Alphabet | None:
+        """Decided once for all, since a short utterance may fit two alphabets."""
+        labels: list[str] = []
+        for path in (entry.files.labels for entry in self.entries if entry.files.labels):
+            with suppress(*EXPECTED):
+                phones, _ = read_labels(path)
+                labels += [each.label for each in phones.intervals] if phones else []
+            if len(labels) >= _ALPHABET_SAMPLE:
+                break
+        return alphabet_of(labels) if labels else None
+
+    def entry(self, name: str) -> Entry:
+        if name not in self._by_name:
+            raise ArtvizError(f"{self.name} has no utterance called {name}.")
+        return self._by_name[name]
+
+    def load(self, name: str) -> Utterance:
+        entry = self.entry(name)
+        utterance = read_utterance(entry.files, self.alphabet)
+        if utterance.ema and utterance.ema.origin == "estimated":
+            raise ArtvizError(f"The trajectories of {name} are an estimate, not a recording.")
+        return _completed(utterance, entry.prompt, self.synthetic)
+
+    def labels(self, name: str) -> tuple[Tier | None, Tier | None]:
+        """Phones and words, without the signals unless they share a file with them."""
+        files = self.entry(name).files
+        return read_labels(files.labels, self.alphabet) if files.labels else (None, None)
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, Entry]:
+        return {entry.name: entry for entry in self.entries}
+
+
+def is_corpus(path: Path) -> bool:
+    """Whether `path` is for `open_corpus` rather than for `open_utterance`."""
+    return not path.is_file() or archive_stem(path) is not None
+
+
+def open_corpus(path: Path | str, folds: Path | None = None, progress: Progress = silent) -> Corpus:
+    """The speaker in a folder or an archive, or `demo`. `folds` replaces its own folds.csv.
+
+    Raises `SeveralSpeakers` or `NeedsMapping` where the user has something to say first.
+    """
+    location = _demo_folder() if str(path) == DEMO else Path(path).expanduser().resolve()
+    layout = layout_of(_unpacked(location, progress) if location.is_file() else location)
+    skipped = tuple(_unusable(layout.utterances))
+    left_out = {each.name for each in skipped}
+    usable = [files for files in layout.utterances if files.name not in left_out]
+    if not usable:
+        name, reason = skipped[0].name, skipped[0].reason
+        raise ArtvizError(f"{layout.name} has no complete utterance. {name}: {reason}")
+    _require_sensor_names(usable)
+    names = [files.name for files in usable]
+    table = folds or layout.extras.get("folds.csv")
+    fold_of, sentence_ids = read_folds(table, names, complete=bool(folds)) if table else ({}, {})
+    prompts = prompts_of(usable, layout.extras, progress)
+    sentences = sentences_of(prompts, sentence_ids)
+    entries = tuple(
+        Entry(name, prompts[name], sentences[name], fold_of.get(name), files)
+        for name, files in zip(names, usable, strict=True)
+    )
+    return Corpus(layout, entries, skipped)
+
+
+def open_utterance(path: Path) -> Utterance:
+    """Any one file of an utterance, with its siblings and its prompt."""
+    files = files_of(path)
+    extras = {each.name.lower(): each for each in listing(path.parent)[0]}
+    utterance = read_utterance(files)
+    prompt = utterance.prompt or listed_prompts([files.name], extras)[files.name]
+    return _completed(utterance, prompt, SYNTHETIC_MARK.lower() in extras)
+
+
+def _demo_folder() -> Path:
+    return (RESOURCES / DEMO).resolve()
+
+
+def _paths(files: Files) -> list[Path]:
+    return list(dict.fromkeys(path for path in (files.audio, files.ema, files.labels) if path))
+
+
+def _completed(utterance: Utterance, prompt: str, synthetic: bool) -> Utterance:
+    if synthetic and utterance.ema and utterance.ema.origin == "measured":
+        utterance = replace(utterance, ema=replace(utterance.ema, origin="synthesised"))
+    return replace(utterance, prompt=prompt or utterance.prompt)
+
+
+def _unpacked(archive: Path, progress: Progress) -> Path:
+    """The archive's content, unpacked once, with any prompt list that lay beside it."""
+    stem = archive_stem(archive)
+    if stem is None:
+        raise ArtvizError(f"{archive.name} is not a corpus: give a folder, a .tar.gz or a .zip.")
+    folder = data_folder() / "unpacked" / facts(digest, [archive])[0] / (stem or "corpus")
+    if not folder.is_dir():
+        beside = [archive.with_name(MOCHA_PROMPTS)]
+        unpack_whole(archive, folder, [each for each in beside if each.is_file()], progress)
+    return folder
+
+
+def _unusable(utterances: list[Files]) -> Iterator[Skipped]:
+    """Where some utterances have both audio and EMA, all must; otherwise audio is enough."""
+    paired = any(files.audio and files.ema for files in utterances)
+    audible = any(files.audio for files in utterances)
+    for files in utterances:
+        if fault := _KNOWN_CORRUPT.get(files.name.lower()):
+            yield Skipped(files.name, f"Its {fault} is known to be corrupt.")
+        elif audible and not files.audio:
+            yield Skipped(files.name, "It has no audio file.")
+        elif paired and not files.ema:
+            yield Skipped(files.name, "It has no EMA file.")
+
+
+def _require_sensor_names(utterances: list[Files]) -> None:
+    """Raise `NeedsMapping` now, as one question, and not later as the fault of every utterance."""
+    unnamed = None
+    for path in [files.ema for files in utterances if files.ema][:3]:
+        try:
+            read_ema(path)
+        except NeedsMapping as error:
+            unnamed = unnamed or error
+        except EXPECTED:
+            continue
+        else:
+            return
+    if unnamed:
+        raise unnamed
