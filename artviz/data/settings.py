@@ -24,7 +24,7 @@ class Settings:
     lowpass: bool = True
     drift: bool = True
     window_ms: int = 24
-    sparsity: float = 0.025
+    sparsity: float = 0.2
 
     def __post_init__(self) -> None:
         if self.features not in (None, *FEATURES):

@@ -1,0 +1,68 @@
+"""From written English to words, and to phones for the words that no dictionary has."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from artviz.base.errors import ArtvizError
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+).split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_POWERS = {1_000_000: "million", 1000: "thousand", 100: "hundred"}
+_SYMBOLS = str.maketrans(
+    {"’": "'", "ʼ": "'", "&": " and ", "%": " percent ", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l"}
+)
+
+# The commonest sound of each spelling, in ARPAbet; `$` is the end of the word.
+_RULES = (
+    "tion=SH.AH.N tch=CH igh=AY ise$=AY.Z our$=ER ch=CH sh=SH th=TH ph=F wh=W ck=K ng=NG qu=K.W "
+    "ce=S.EH ci=S.IH ee=IY ea=IY ie=IY oo=UW ou=AW ow=OW oa=OW oi=OY oy=OY ai=EY ay=EY au=AO "
+    "aw=AO ar=AA.R or=AO.R er=ER ir=ER ur=ER ed$=D es$=Z ce$=S a$=AH e$= i$=IY o$=OW y$=IY s$=Z "
+    "a=AE b=B c=K d=D e=EH f=F g=G h=HH i=IH j=JH k=K l=L m=M n=N o=AA p=P q=K r=R s=S t=T u=AH "
+    "v=V w=W x=K.S y=Y z=Z"
+)
+_SOUNDS = dict(rule.split("=") for rule in _RULES.replace(".", "\t").split(" "))
+_SHORTEST_STEM, _LONGEST_STEM = 4, 20
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words without punctuation or accents; numbers are spelt out."""
+    plain = unicodedata.normalize("NFKD", text.casefold().translate(_SYMBOLS))
+    plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
+    if foreign := next((each for each in plain if each.isalpha() and not each.isascii()), None):
+        raise ArtvizError(f"Only English spelling can be aligned, and the text has “{foreign}”.")
+    words = []
+    for token in re.findall(r"[a-z]+(?:'[a-z]+)*|[0-9]+(?:,[0-9]{3})*", plain):
+        words += _number(token.replace(",", "")) if token[0].isdigit() else [token]
+    return words
+
+
+def guess_phones(word: str, look_up: Callable[[str], str | None]) -> str:
+    """ARPAbet for `word`, from the longest dictionary words in it, and by rule between them."""
+    rest = word.replace("'", "") + "$"
+    phones: list[str] = []
+    while rest.rstrip("$"):
+        for size in range(min(len(rest), _LONGEST_STEM), 0, -1):
+            piece = rest[:size]
+            sounds = look_up(piece) if size >= _SHORTEST_STEM else None
+            sounds = sounds or _SOUNDS.get(piece)
+            if sounds is not None:
+                phones += [each for each in sounds.split() if [each] != phones[-1:]]
+                rest = rest[size:]
+                break
+    return " ".join(phones) or "AH"
+
+
+def _number(digits: str) -> list[str]:
+    if len(digits) > 9 or digits.startswith("0"):
+        return [_SMALL[int(digit)] for digit in digits]
+    value = int(digits)
+    if value < 20:
+        return [_SMALL[value]]
+    power = next((power for power in _POWERS if value >= power), 10)
+    count, rest = divmod(value, power)
+    head = [_TENS[count - 2]] if power == 10 else [*_number(str(count)), _POWERS[power]]
+    return head + (_number(str(rest)) if rest else [])
