@@ -16,7 +16,7 @@ from artviz.features import wav2vec2
 from artviz.features.pauses import find_speech
 from artviz.features.weights import weights_file
 
-LAYERS = (2, 4, 6, 8)
+LAYERS = (1, 3, 5)
 HOP, SPAN = 320, 400
 """State j comes from samples j * HOP to j * HOP + SPAN: it is centred on 0.0125 + j / 50 s."""
 
