@@ -1,0 +1,1 @@
+"""A package, since the VocalTractLab wheel installs a `tests` that would hide this folder."""
