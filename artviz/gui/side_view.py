@@ -1,26 +1,46 @@
 """The head in midsagittal section, at one moment."""
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from artviz.data import palette
+from artviz.base.memo import Latest
 from artviz.data.tracks import Tracks
+from artviz.gui.side_painter import CLOUD, SidePainter
+from artviz.gui.theme import is_dark
 from artviz.kinematics.outline import Anatomy
+from artviz.kinematics.scene import Scene
+from artviz.kinematics.shapes import DARK, LIGHT
+
+_NOBODY = Anatomy({}, {}, None, palate_traced=False)
 
 
 class SideView(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setMinimumSize(260, 240)
-        self.anatomy = self.measured = self.estimated = self.cloud = None
+        self.anatomy = _NOBODY
+        self.measured: Tracks | None = None
+        self.estimated: Tracks | None = None
+        self.cloud: Tracks | None = None
         self.time = 0.0
+        self._scale = 1.0
+        self._scene: Latest[Scene] = Latest()
+        self._painter: Latest[SidePainter] = Latest()
+        self.setMinimumSize(200, 200)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName("Side view")
+        self.setToolTip(
+            "The mouth from the side, to scale. Dots are sensors, with a trail of the last 120 ms.\n"
+            "Pink parts are drawn around the sensors that move them; pale parts are a generic head."
+        )
 
     def set_anatomy(self, anatomy: Anatomy | None) -> None:
-        self.anatomy = anatomy
+        """Without one, the view shows a generic head and no sensors."""
+        self.anatomy = anatomy or _NOBODY
         self.update()
 
     def set_tracks(self, measured: Tracks | None, estimated: Tracks | None) -> None:
+        """Both must be in the anatomy's coordinates."""
         self.measured, self.estimated = measured, estimated
         self.update()
 
@@ -29,16 +49,25 @@ class SideView(QWidget):
         self.update()
 
     def set_cloud(self, cloud: Tracks | None) -> None:
+        """The positions of an estimate's neighbours, one in each row."""
         self.cloud = cloud
         self.update()
 
     def set_scale(self, factor: float) -> None:
+        """Thickens the lines, for a projector. The type follows the widget's font."""
+        self._scale = factor
         self.update()
 
+    def sizeHint(self) -> QSize:
+        return QSize(320, 320)
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        look = (self.anatomy, DARK if is_dark(self) else LIGHT, self._scale**0.5)
+        scene = self._scene.get(look, lambda: Scene(*look))
+        keys = (*scene.legend(self.measured, self.estimated), *([CLOUD] if self.cloud else []))
+        font = QFont(self.font())
+        font.setPixelSize(round(min(0.9 * self.fontInfo().pixelSize(), self.width() / 24)))
+        layout = (scene, keys, self.size(), self.devicePixelRatio(), font)
+        side = self._painter.get(layout, lambda: SidePainter(*layout))
         with QPainter(self) as painter:
-            for tracks, colour in ((self.measured, "gray"), (self.estimated, palette.ESTIMATED)):
-                if tracks:
-                    painter.setBrush(QColor(colour))
-                    for x, y in tracks.at([self.time])[0].reshape(-1, 2):
-                        painter.drawEllipse(QPointF(60 + 2.5 * x, 100 - 2.5 * y), 3, 3)
+            side.paint(painter, self.measured, self.estimated, self.time, self.cloud)

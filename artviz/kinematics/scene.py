@@ -1,0 +1,159 @@
+"""The side view as a list of shapes, which the window, the video and the figure all draw.
+
+Dots and bold lines are data. Pink flesh is moved by a sensor. Everything pale is schematic.
+"""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+
+from artviz.base.signals import Array
+from artviz.data import palette
+from artviz.data.tracks import TONGUE, Tracks
+from artviz.kinematics import template
+from artviz.kinematics.head import Head, Pose
+from artviz.kinematics.outline import Anatomy
+from artviz.kinematics.shapes import THIN, Dots, Inks, Key, Shape, Text
+
+_SCALE_BAR_MM = 10
+_TRAIL = np.linspace(-0.12, 0, 13)  # Seconds.
+_TRAIL_WIDTHS = np.linspace(0.1, 1.6, len(_TRAIL))[:, None]
+_FIBRE = np.linspace(0, 1, 9)[:, None]
+_FIBRE_WIDTHS = 2.2 * np.sin(np.pi * _FIBRE**1.8)
+
+
+class Scene:
+    def __init__(self, anatomy: Anatomy, inks: Inks, weight: float = 1.0) -> None:
+        """`weight` thickens the dots and lines of the data."""
+        self.inks = inks
+        self._anatomy, self._weight = anatomy, weight
+        self._head = head = Head(anatomy)
+        half = head.size * (template.VIEW[1] - template.VIEW[0]) / 2
+        self.view = (head.centre - half, head.centre + half)
+        self._lip_root = head.still(template.LIP_ROOT)
+        self._velum_root = head.still(template.VELUM_ROOT)
+        self._upper_tooth = head.bone(template.UPPER_TOOTH)
+
+    def backdrop(self) -> Iterator[Shape]:
+        """What never moves, and lies behind the rest."""
+        inks, head = self.inks, self._head
+        parts = template.FACE, template.GUM, template.PALATE, template.NOSE, template.PHARYNX
+        yield Shape(head.still(np.concatenate(parts)), inks.tissue)
+        for outline in (template.FACE, template.PALATE, np.concatenate(parts[3:])):
+            yield Shape(head.still(outline), line=inks.edge)
+        for concha in template.CONCHAE:
+            yield Shape(head.still(concha), inks.tissue)
+        yield Shape(head.still(template.MAXILLA), inks.bone)
+        for vertebra in template.VERTEBRAE:
+            yield Shape(head.bone(vertebra), inks.bone)
+
+    def frame(
+        self, measured: Tracks | None, estimated: Tracks | None, time: float
+    ) -> Iterator[Shape | Dots]:
+        """The body follows the measured sensors, and the estimated ones when there are none."""
+        layers = []
+        for tracks, colour in ((measured, self.inks.data), (estimated, palette.ESTIMATED)):
+            if tracks and self._anatomy.rest and (trails := _trails(tracks, time)):
+                pose = self._head.pose({sensor: trail[-1] for sensor, trail in trails.items()})
+                layers.append((pose, trails, colour))
+        yield from self._body(*(layers[0][:2] if layers else (self._head.pose({}), ())))
+        for pose, trails, colour in layers[1:]:
+            yield from self._outlines(pose, trails, colour)
+        # What was measured is drawn last, so that it is never hidden.
+        for pose, trails, colour in reversed(layers):
+            for ribbon in _ribbons(
+                np.column_stack([*trails.values()]), _TRAIL_WIDTHS * self._weight
+            ):
+                yield Shape(ribbon, colour, opacity=0.4)
+            yield Shape(pose.tongue[pose.sensed], line=colour, width=0.8 * self._weight)
+        for _, trails, colour in reversed(layers):
+            yield Dots(np.array([t[-1] for t in trails.values()]), colour, 2.8 * self._weight)
+
+    def scale_bar(self) -> tuple[Shape, Text]:
+        left = self.view[0] + 7 + 4j
+        bar = left + np.array([0.9j, 0, _SCALE_BAR_MM, _SCALE_BAR_MM + 0.9j])
+        label = Text(left + _SCALE_BAR_MM / 2 + 4.2j, f"{_SCALE_BAR_MM} mm")
+        return Shape(bar, line=self.inks.text, width=0.4), label
+
+    def names(self) -> Iterator[Text]:
+        centres = self._head.still(np.array([*template.NAMES.values()]))
+        for name, centre in zip(template.NAMES, centres, strict=True):
+            yield Text(centre, name, upright=name == "pharynx")
+
+    def legend(self, measured: Tracks | None, estimated: Tracks | None) -> Iterator[Key]:
+        if measured:
+            yield Key(measured.origin, self.inks.data, "dot")
+        if estimated:
+            yield Key("estimated", palette.ESTIMATED, "dot")
+        if self._anatomy.palate_traced:
+            yield Key("palate trace", self.inks.data, "line")
+        elif self._anatomy.palate is not None:
+            yield Key("inferred palate", self.inks.data, "dashed")
+        yield Key("schematic", self.inks.edge, "patch")
+
+    def _body(self, pose: Pose, sensors: Collection[str]) -> Iterator[Shape]:
+        inks = self.inks
+
+        def organ(surface: Array, root: Array, sensed: bool) -> Iterator[Shape]:
+            yield Shape(np.concatenate([surface, root]), inks.flesh if sensed else inks.tissue)
+            yield Shape(surface, line=inks.flesh_edge if sensed else inks.edge, dashed=not sensed)
+
+        yield Shape(pose.lower_face, inks.tissue, inks.edge)
+        yield Shape(np.concatenate([pose.upper_lip, self._lip_root]), inks.tissue)
+        yield Shape(pose.upper_lip, line=inks.edge)
+        for sensor, red in (("ul", pose.upper_red), ("ll", pose.lower_red)):
+            if sensor in sensors:
+                yield from organ(red[template.RED_EDGE], red[template.RED_EDGE.stop :], True)
+        has_tongue = any(sensor in sensors for sensor in TONGUE)
+        yield from organ(pose.tongue, pose.tongue_base, has_tongue)
+        if has_tongue:
+            yield from (Shape(fibre, inks.muscle) for fibre in _fibres(pose))
+        yield from organ(pose.velum, self._velum_root, "v" in sensors)
+        yield Shape(pose.mandible, inks.bone)
+        yield Shape(pose.lower_tooth, inks.tooth, inks.edge)
+        yield Shape(self._upper_tooth, inks.tooth, inks.edge)
+        if self._anatomy.palate is not None:
+            palate, traced = self._anatomy.palate @ (1, 1j), self._anatomy.palate_traced
+            yield Shape(palate, line=inks.data, width=0.45 * self._weight, dashed=not traced)
+
+    def _outlines(self, pose: Pose, sensors: Collection[str], colour: str) -> Iterator[Shape]:
+        """A second pose over the body: only the surfaces that shape the sound."""
+        surfaces = {
+            ("ul",): pose.upper_red[template.RED_EDGE],
+            ("ll",): pose.lower_red[template.RED_EDGE],
+            ("v",): pose.velum[4 : template.UVULA + 5],
+            TONGUE: pose.tongue[12:-8],
+        }
+        for moved_by, surface in surfaces.items():
+            if any(sensor in sensors for sensor in moved_by):
+                yield Shape(surface, line=colour, width=THIN * self._weight)
+
+
+def _trails(tracks: Tracks, time: float) -> dict[str, Array]:
+    """The path up to `time` of each sensor that has a position then. It starts after any gap."""
+    values = tracks.at(time + _TRAIL)
+    trails = {}
+    for sensor in tracks.sensors:
+        x, y = (values[:, tracks.channels.index(f"{sensor}_{axis}")] for axis in "xy")
+        trail = x + 1j * y
+        first = np.flatnonzero(~np.isfinite(trail)).max(initial=-1) + 1
+        if first < len(trail):
+            trail[:first] = trail[first]
+            trails[sensor] = trail
+    return trails
+
+
+def _fibres(pose: Pose) -> Array:
+    """The fan of the genioglossus, which shows how the tongue stretches."""
+    reach = pose.tongue[31:72:5] - pose.genial_spine
+    bend = 0.55 * np.abs(reach) * np.exp(0.45j * np.angle(reach))
+    along = 0.1 + 0.8 * _FIBRE
+    return _ribbons(
+        pose.genial_spine + along * (2 * (1 - along) * bend + along * reach), _FIBRE_WIDTHS
+    )
+
+
+def _ribbons(lines: Array, widths: Array) -> Array:
+    """Outlines (lines, 2 * points) around `lines` (points, lines), with a width at each point."""
+    side = 0.5j * widths * np.exp(1j * np.angle(np.gradient(lines, axis=0)))
+    return np.concatenate([lines + side, (lines - side)[::-1]]).T

@@ -1,0 +1,78 @@
+"""What a side view is drawn with. Points are x + iy, and sizes are in the speaker's millimetres."""
+
+from typing import Literal, NamedTuple
+
+from artviz.base.signals import Array
+
+THIN = 0.32
+
+
+class Inks(NamedTuple):
+    air: str
+    tissue: str
+    edge: str
+    bone: str
+    tooth: str
+    flesh: str
+    muscle: str
+    flesh_edge: str
+    data: str
+    text: str
+
+
+LIGHT = Inks(
+    air="#ffffff",
+    tissue="#eee5dd",
+    edge="#b3a59a",
+    bone="#faf7f1",
+    tooth="#ffffff",
+    flesh="#f0aeb0",
+    muscle="#f7c8c6",
+    flesh_edge="#c9777f",
+    data="#1d232b",
+    text="#5f6875",
+)
+DARK = Inks(
+    air="#16191d",
+    tissue="#33373f",
+    edge="#69707d",
+    bone="#454a54",
+    tooth="#aeb2ba",
+    flesh="#8a5062",
+    muscle="#74424f",
+    flesh_edge="#c4849a",
+    data="#f1f3f5",
+    text="#b4bbc5",
+)
+
+
+class Shape(NamedTuple):
+    points: Array
+    fill: str | None = None
+    line: str | None = None
+    """Along the points, without closing the outline."""
+    width: float = THIN
+    dashed: bool = False
+    opacity: float = 1.0
+
+
+class Dots(NamedTuple):
+    """Each has a thin rim in the colour of air."""
+
+    points: Array
+    fill: str
+    diameter: float
+
+
+class Text(NamedTuple):
+    centre: complex
+    text: str
+    upright: bool = False
+
+
+class Key(NamedTuple):
+    """An entry of the legend."""
+
+    text: str
+    colour: str
+    sample: Literal["dot", "line", "dashed", "patch"]

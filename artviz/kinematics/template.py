@@ -1,0 +1,154 @@
+"""A generic adult head in midsagittal section, with the mouth shut.
+
+A point is x + iy in millimetres, with the origin at the gum of the upper incisor. An outline is
+a spline through the listed points. Where it moves, further numbers give the share of a sensor's
+movement that each point follows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from artviz.base.signals import Array
+from artviz.kinematics.curves import cubic
+
+
+class Part(NamedTuple):
+    points: Array
+    shares: Array
+    """Shape (sensors, points)."""
+
+
+def _part(rows: str, steps: int = 4, closed: bool = False) -> Part:
+    knots = np.array([row.split() for row in rows.split(",")], float)
+    if closed:
+        knots = np.concatenate([knots[-1:], knots, knots[:2]])
+    first, last = (1, len(knots) - 2) if closed else (0, len(knots) - 1)
+    x, y, *shares = cubic(knots, np.linspace(first, last, (last - first) * steps + 1)).T
+    return Part(x + 1j * y, np.array(shares))
+
+
+def _line(rows: str) -> Array:
+    return _part(rows, steps=6).points
+
+
+def _loop(rows: str) -> Array:
+    return _part(rows, closed=True).points
+
+
+VIEW = (-34 - 69j, 94 + 47j)
+"""The corners of what is always in the picture."""
+CONDYLE = 88 + 18j
+SENSORS = {
+    "ul": -12.2 + 1j,
+    "ll": -10.8 - 18.4j,
+    "li": 2.2 - 20j,
+    "tt": 14 - 8.3j,
+    "tb": 31 - 3.5j,
+    "td": 48 - 5.5j,
+    "v": 65.5 - 2j,
+}
+OUTER_LIPS = {"ul": -10.3 + 6.5j, "ll": -5 - 26j}
+"""Some labs glue the lip sensors to the skin, as far out as this."""
+NAMES = {
+    "nasal cavity": 27 + 19.2j,
+    "palate": 33 + 12j,
+    "velum": 67 + 5j,
+    "tongue": 42 - 27j,
+    "jaw": 9 - 41j,
+    "lips": -22 - 9j,
+    "pharynx": 74 - 28j,
+}
+
+# What stands still. The first five join up into one outline.
+FACE = _line(
+    "150 -200, 146 -110, 146 -50, 158 -5, 180 50, 174 112, 138 152, 88 164, 40 155, 8 126, -4 96,"
+    "-7.5 74, -5.5 60, -10 49, -18 38, -24.8 29.8, -27.6 24.5, -26.2 19.6, -21 16.4, -15.5 14.5,"
+    "-11.8 12.2"
+)
+GUM = _line("-6 9, -2.2 5, -1.2 2, -0.8 -1, 3 -3.5")
+PALATE = _line("5.6 -4.8, 11 -3, 16 1.2, 22 5.6, 31 8.4, 42 8.6, 52 7.2")
+NOSE = _line(
+    "52 15, 43 16.2, 30 16.6, 15 16.8, 2 17.6, -7 19, -13.5 19.8, -15.8 22, -12 25.6, -4 30.4,"
+    "8 34.6, 24 36.2, 42 34.6, 57 30.6, 68.5 24.4, 75 16.5"
+)
+PHARYNX = _line("77.6 7, 78.6 -6, 79 -22, 80 -40, 82 -60, 84.5 -82, 89 -120, 97 -200")
+CONCHAE = (
+    _loop("3 24.4, 10 26.4, 26 27, 43 25.4, 56 21.4, 44 21.8, 28 22.4, 11 22.6"),
+    _loop("12 31, 18 32.6, 29 32.8, 40 31.2, 48 28.6, 40 29, 29 29.6, 18 29.6"),
+)
+MAXILLA = _loop(
+    "-2.5 14, 0.2 9.5, 1.5 3, 5 -1, 9.5 0, 14 3.2, 20.5 7.6, 30 10.2, 40 10.6, 47.5 10.4,"
+    "50.4 11.6, 47 13.2, 38 14, 26 14.4, 14 14.6, 3.5 15.2"
+)
+UPPER_TOOTH = _loop(
+    "-1 -1.5, -1.4 -6, -0.7 -10.4, 0.9 -10.8, 2.8 -7.4, 5.6 -4.6, 6.3 0, 6.6 5.5, 5.8 9, 3.6 7.2,"
+    "1 2.6"
+)
+TOOTH_BACK = slice(12, 20)
+"""The stretch of UPPER_TOOTH that faces the tongue."""
+VERTEBRAE = tuple(
+    _loop("-5.4 5.8, 0 6.3, 5.4 5.8, 6.2 0, 5.4 -5.8, 0 -6.3, -5.4 -5.8, -6.2 0") + centre
+    for centre in (90.5 - 3j, 91 - 20j, 92 - 37j, 93.5 - 54j, 95.5 - 71j, 97.5 - 88j, 100 - 105j)
+)
+# Where the upper lip and the velum overlap what stands still, so that no seam shows.
+LIP_ROOT = _line("-0.8 6, -3 11, -9 13")
+VELUM_ROOT = _line("51.2 14.9, 51.8 13.4, 52.4 11.4, 51.8 9.2, 51.2 7.4")
+
+# With shares of the upper lip's movement.
+UPPER_LIP = _part(
+    "-11.8 12.2 0, -10.3 8.8 .25, -10.8 4.8 .65, -12.2 1 1, -12.9 -2.8 1, -11.1 -6.8 1, -7 -8.7 1,"
+    "-3.4 -7.3 .85, -2 -3.4 .5, -1.6 0.6 .2, -1.3 3 0"
+)
+UPPER_RED = _part(
+    "-12.2 1 1, -12.9 -2.8 1, -11.1 -6.8 1, -7 -8.7 1, -3.4 -7.3 .85, -2.3 -3.8 .55, -4.6 -0.6 .6,"
+    "-8.8 1.2 .8",
+    closed=True,
+)
+RED_EDGE = slice(0, 19)
+"""The stretch of UPPER_RED and of LOWER_RED that faces the air."""
+
+# With shares of the lower lip's own movement, and of the jaw's.
+LOWER_FACE = _part(
+    "64 -200 0 0, 57 -120 0 0, 53 -90 0 0, 50.5 -77 0 0, 46 -66 0 .2, 36 -59.5 0 .55, 21 -57 0 .9,"
+    "7 -54.5 0 1, -2.5 -49.5 0 1, -6.2 -42 0 1, -5 -34.5 .05 1, -4.2 -28.5 .25 1, -7 -23 .7 1,"
+    "-10.8 -18.4 1 1, -11.8 -14 1 1, -9.8 -10.2 1 1, -6 -8.8 1 1, -2.2 -10.6 .9 1,"
+    "-0.4 -15.5 .6 1, 0.4 -20.5 .25 1, 1.4 -24 0 1, 2.4 -22.8 0 1, 3.8 -20.5 0 1, 8 -20 0 1,"
+    "10.5 -22.5 0 1, 14.5 -26 0 1, 26 -31 0 .8, 45 -42 0 .4, 57 -46.5 0 0, 64.5 -48.6 0 0,"
+    "68 -45.5 0 0, 70.6 -40.4 0 0, 72.8 -39 0 0, 73.2 -43.4 0 0, 71.2 -52 0 0, 67.8 -63 0 0,"
+    "66.4 -74 0 0, 70.2 -80 0 0, 67.5 -86 0 0, 70 -120 0 0, 78 -200 0 0"
+)
+LOWER_RED = _part(
+    "-10.8 -18.4 1 1, -11.8 -14 1 1, -9.8 -10.2 1 1, -6 -8.8 1 1, -2.2 -10.6 .9 1,"
+    "-0.7 -14.6 .65 1, -2.8 -18 .65 1, -7.2 -19.2 .8 1",
+    closed=True,
+)
+MANDIBLE = _loop(
+    "4 -25, 7.5 -23.5, 11 -27.5, 14.2 -34, 16 -41, 14.6 -47, 9.2 -49.6, 3.5 -47.4, 1.2 -42, 2.8 -35,"
+    "3.6 -29.5"
+)
+LOWER_TOOTH = _loop(
+    "2.7 -12, 4.1 -11.9, 5.6 -15.8, 8 -19.6, 8.9 -24.5, 9.4 -29.5, 8.3 -31.8, 6.2 -28.8, 3.9 -24,"
+    "2.3 -19.5, 2.1 -15"
+)
+
+# With shares of the velum's movement: along the underside, round the uvula, back over the top.
+VELUM = _part(
+    "52 7.2 0, 57.4 5.4 .3, 62.2 2 .7, 65.5 -2 1, 68.2 -7.2 1.1, 69.8 -12.4 1.1, 72.2 -14.8 1.1,"
+    "74.6 -12 1.1, 75.6 -5.6 1.2, 77.4 1 1.3, 75.6 7 1.3, 69.4 10.8 .9, 61 13.2 .4, 52 15 0"
+)
+UVULA = 24
+"""The index of its tip in VELUM."""
+
+# From the floor of the mouth, round the tip and over the back, to the root.
+TONGUE = _part(
+    "16.5 -31, 16.4 -25.4, 13.4 -21, 9.4 -17.8, 7.3 -14.2, 8.9 -10.6, 14 -8.3, 22 -5.4, 31 -3.5,"
+    "40 -3.4, 48 -5.5, 56.5 -11, 63 -19.5, 66.4 -29.5, 66.4 -39.5, 63 -47.6",
+    steps=5,
+).points
+# With shares of the jaw's movement.
+TONGUE_BASE = _part(
+    "63 -47.6 0, 56 -51.4 .1, 44 -51.4 .4, 30 -48.4 .75, 19.5 -44.6 1, 14.5 -41 1, 14.6 -35.5 1"
+)
+GENIAL_SPINE = 15 - 40j
+"""Where the fibres of the genioglossus fan out from."""
