@@ -1,0 +1,51 @@
+"""Which of VocalTractLab's shapes makes each phone: the stock table, and the user's changes."""
+
+from pathlib import Path
+
+from artviz.base.errors import ArtvizError
+from artviz.base.files import atomic
+from artviz.base.folders import RESOURCES, data_folder
+from artviz.data.phones import ALPHABETS, phone
+from artviz.formats.table import read_table
+from artviz.gestures.shapes import tier_of
+
+STOCK = RESOURCES / "gestures" / "shapes.csv"
+
+
+def shape_map(path: Path | None = None) -> dict[str, str]:
+    """Shapes by IPA: the stock ones, overridden by `path` or else by the user's own table."""
+    own = data_folder() / STOCK.name
+    changes = path or (own if own.exists() else STOCK)
+    return _read(STOCK) | _read(changes)
+
+
+def own_table() -> Path:
+    """The user's table, to be opened in a spreadsheet. It starts as a copy of the stock one."""
+    path = data_folder() / STOCK.name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic(path) as draft:
+            draft.write_bytes(STOCK.read_bytes())
+    return path
+
+
+def _read(path: Path) -> dict[str, str]:
+    """The heading of the phones' column names their alphabet, since alphabets share symbols."""
+    shapes: dict[str, str] = {}
+    for row in read_table(path, "shape"):
+        alphabet = next((name for name in ("ipa", *ALPHABETS) if name in row), None)
+        if alphabet is None:
+            raise ArtvizError(f"{path.name} needs a column of phones headed ipa, mocha or arpabet.")
+        label, shape = row[alphabet], row["shape"]
+        known = phone(label, alphabet)
+        if known is None or not known.ipa:
+            raise ArtvizError(
+                f"{path}: “{label}” is not a phone in {alphabet}. Was the table saved as UTF-8?"
+            )
+        if known.kind in ("diphthong", "affricate"):
+            raise ArtvizError(f"{path}: “{label}” has no anchor of its own; change its parts.")
+        if tier_of(shape) is None:
+            raise ArtvizError(f"{path}: VocalTractLab has no shape “{shape}” (for {label}).")
+        if shapes.setdefault(known.ipa, shape) != shape:
+            raise ArtvizError(f"{path}: “{label}” is given two shapes.")
+    return shapes

@@ -1,0 +1,71 @@
+"""A gestural score for VocalTractLab, for Praat or as a table."""
+
+from pathlib import Path
+
+from artviz.base.errors import ArtvizError
+from artviz.data.score import TIERS, Score
+from artviz.data.tiers import Interval, Tier
+from artviz.formats.ges import write_score
+from artviz.formats.table import write_table
+from artviz.formats.textgrid import write_textgrid
+from artviz.gestures.split import split
+
+SUFFIXES = (".ges", ".TextGrid", ".csv")
+
+
+def export_score(path: Path, score: Score) -> list[Path]:
+    """Write in the format that the suffix names, and return the files written.
+
+    A score too long for VocalTractLab becomes `name_01.ges`, `name_02.ges` and so on, which
+    follow each other without a gap. Nobody chose those names, so none is overwritten.
+    """
+    suffix = checked_suffix(path)
+    if suffix == ".ges":
+        return _write_parts(path, [part for _, part in split(score)])
+    if suffix == ".csv":
+        _write_rows(path, score)
+    else:
+        write_textgrid(path, [_intervals(score, tier) for tier in TIERS], score.duration)
+    return [path]
+
+
+def checked_suffix(path: Path) -> str:
+    if path.suffix.lower() not in map(str.lower, SUFFIXES):
+        raise ArtvizError(f"{path.name}: a score's file name must end in {', '.join(SUFFIXES)}.")
+    return path.suffix.lower()
+
+
+def _write_parts(path: Path, parts: list[Score]) -> list[Path]:
+    paths = [path]
+    if len(parts) > 1:
+        digits = max(2, len(str(len(parts))))
+        paths = [path.with_stem(f"{path.stem}_{n:0{digits}}") for n in range(1, len(parts) + 1)]
+        if taken := [each.name for each in paths if each.exists()]:
+            raise ArtvizError(
+                f"This score needs {len(parts)} numbered files, and {taken[0]} exists. "
+                "Remove the old ones, or choose another name."
+            )
+    for each, part in zip(paths, parts, strict=True):
+        write_score(each, part)
+    return paths
+
+
+def _write_rows(path: Path, score: Score) -> None:
+    rows = (
+        (tier, round(start, 6), round(end, 6), each.value, each.slope, each.time_constant)
+        for tier in TIERS
+        for start, end, each in score.spans(tier)
+        if not each.neutral
+    )
+    write_table(path, ("tier", "start_s", "end_s", "value", "slope", "time_constant_s"), rows)
+
+
+def _intervals(score: Score, tier: str) -> Tier:
+    intervals = (
+        Interval(
+            round(start, 6), round(end, 6), v if isinstance(v := each.value, str) else f"{v:g}"
+        )
+        for start, end, each in score.spans(tier)
+        if not each.neutral
+    )
+    return Tier(tier, tuple(intervals))
