@@ -1,0 +1,96 @@
+"""Cross-validation: each fold is estimated by the model that was fitted without it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from artviz.base.errors import ArtvizError
+from artviz.base.progress import Progress, silent
+from artviz.base.signals import Array
+from artviz.data.accuracy import Accuracy
+from artviz.data.settings import Features, Settings
+from artviz.inversion.tally import correlation_of, rmse_of, tally
+from artviz.speaker.model import model_of
+from artviz.speaker.regression import Regression
+from artviz.speaker.speaker import Speaker
+from artviz.speaker.training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    accuracy: Accuracy
+    """Over all frames pooled."""
+    by_utterance: dict[str, Accuracy]
+    features: Features
+    folds: int
+    frames: int
+    protocol: str
+    """One sentence on the folds, and on the handling of silence and drift."""
+
+
+def cross_validate(speaker: Speaker, settings: Settings, progress: Progress = silent) -> Evaluation:
+    """The front end is `mfcc` unless `settings` name one."""
+    folds = folds_of(speaker, progress)
+    sums = {}
+    for name, regression, measured, step in held_out(speaker, settings, settings.k, progress):
+        sums[name] = tally(regression.trajectories(settings, step).final, measured)
+    channels = speaker.channels()
+
+    def accuracy(each: Array) -> Accuracy:
+        return Accuracy(channels, rmse_of(each), correlation_of(each))
+
+    pooled = sum(sums.values())
+    return Evaluation(
+        accuracy(pooled),
+        {name: accuracy(sums[name]) for name in speaker.frames().names if name in sums},
+        settings.features or "mfcc",
+        len(folds),
+        int(pooled[0].max()),
+        protocol(speaker, settings),
+    )
+
+
+def folds_of(speaker: Speaker, progress: Progress = silent) -> dict[int, list[str]]:
+    """The utterances that are scored, by fold: all that could be trained on."""
+    everything = Training(speaker, None, own_voice=True, drift=False, progress=progress)
+    folds: dict[int, list[str]] = {}
+    for name, usable in zip(everything.frames.names, everything.utterances, strict=True):
+        if usable:
+            folds.setdefault(speaker.fold_of(name), []).append(name)
+    if len(folds) < 2:
+        raise ArtvizError(
+            f"{speaker.name} has only one fold. "
+            "Cross-validation needs at least two sentences with audio and EMA, in different folds."
+        )
+    return dict(sorted(folds.items()))
+
+
+def held_out(
+    speaker: Speaker, settings: Settings, largest_k: int, progress: Progress
+) -> Iterator[tuple[str, Regression, Array, Progress]]:
+    """Fold by fold, each utterance's name, regression and measured positions without drift.
+
+    With them goes the progress callback for work on that utterance.
+    """
+    folds = folds_of(speaker, progress)
+    done, total = 0, sum(len(names) for names in folds.values())
+
+    def step(task: str, fraction: float) -> None:
+        progress("Cross-validating", done / total)
+
+    for fold, names in folds.items():
+        training = Training(speaker, fold, own_voice=True, drift=settings.drift)
+        # The first model may take far longer than the rest, so it reports for itself.
+        model = model_of(training, settings.features or "mfcc", step if done else progress)
+        for name in names:
+            points = model.space.points[training.frames.span(name)]
+            measured = training.frames.positions(name) - training.drift_at(name)
+            yield name, Regression(model, points, largest_k), measured, step
+            done += 1
+
+
+def protocol(speaker: Speaker, settings: Settings) -> str:
+    given = any(entry.fold is not None for entry in speaker.corpus.entries)
+    return (
+        f"{len(folds_of(speaker))} folds ({'as given' if given else 'sentences dealt in turn'}), "
+        f"all frames pooled, silence kept, drift {'removed' if settings.drift else 'left in'}."
+    )

@@ -1,0 +1,135 @@
+"""A whole corpus at 100 frames a second: what every model is fitted to."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from artviz.base.errors import EXPECTED, ArtvizError, explain
+from artviz.base.progress import Progress, tracked
+from artviz.base.signals import Array
+from artviz.data.audio import FRAME_RATE, Audio
+from artviz.data.tracks import SENSORS, Tracks
+from artviz.data.utterance import Utterance
+from artviz.features.mfcc import mfcc
+from artviz.formats.audio import why_unusable
+from artviz.inversion.targets import at_frames
+from artviz.inversion.trajectory import delta
+from artviz.speaker.cache import Arrays, cached
+from artviz.speaker.corpus import Corpus, Skipped
+
+
+class Frames:
+    """The readable utterances end to end, each with as many rows as its audio has frames."""
+
+    def __init__(self, corpus: Corpus, progress: Progress) -> None:
+        arrays = cached(corpus.fingerprint, "frames", lambda: _read(corpus, progress), progress)
+        self.names: tuple[str, ...] = tuple(arrays["names"].tolist())
+        self.fingerprints: tuple[str, ...] = tuple(arrays["fingerprints"].tolist())
+        """Of each utterance's samples."""
+        self.skipped = tuple(Skipped(*pair) for pair in arrays["skipped"].tolist())
+        self.channels: tuple[str, ...] = tuple(arrays["channels"].tolist())
+        self.lengths = arrays["lengths"]
+        self.starts = np.cumsum(self.lengths) - self.lengths
+        self.cepstra = arrays["cepstra"].astype(np.float32)
+        self.means = arrays["means"]
+        """Each utterance's mean position in mm, shape (utterances, channels)."""
+        self._movements = arrays["movements"]
+        self._deltas: dict[int, Array] = {}
+
+    def span(self, name: str) -> slice:
+        index = self.names.index(name)
+        return slice(int(self.starts[index]), int(self.starts[index] + self.lengths[index]))
+
+    def recording(self, name: str) -> str:
+        return self.fingerprints[self.names.index(name)]
+
+    def locate(self, rows: Array) -> tuple[Array, Array]:
+        """For each of `rows`, the index of its utterance and its time there."""
+        utterances = np.searchsorted(self.starts, rows, side="right") - 1
+        return utterances, (rows - self.starts[utterances]) / FRAME_RATE
+
+    def each_frame(self, values: Array) -> Array:
+        """A row for each utterance, repeated to a row for each frame."""
+        return np.repeat(values, self.lengths, axis=0)
+
+    def positions(self, name: str | None = None) -> Array:
+        """One utterance or all, in mm with drift and gaps, shape (frames, channels)."""
+        if name is None:
+            return self._movements + self.each_frame(self.means)
+        return self._movements[self.span(name)] + self.means[self.names.index(name)]
+
+    @cached_property
+    def complete(self) -> Array:
+        """A mask of the frames that have every channel."""
+        return ~np.isnan(self._movements).any(axis=1)
+
+    def deltas(self, order: int) -> Array:
+        """Order 0 is the movement about each utterance's mean. Incomplete frames are 0."""
+        if order not in self._deltas:
+            if order:
+                joined = self.complete[:-1] & self.complete[1:]
+                joined[self.starts[1:] - 1] = False
+                self._deltas[order] = delta(self.deltas(order - 1), joined)
+            else:
+                movements = self._movements.astype(np.float32)
+                movements[~self.complete] = 0
+                self._deltas[order] = movements
+        return self._deltas[order]
+
+
+def usable_audio(utterance: Utterance) -> Audio:
+    if utterance.audio is None:
+        raise ArtvizError(f"{utterance.name} has no audio. Put its recording beside it.")
+    if problem := why_unusable(utterance.audio):
+        raise ArtvizError(problem)
+    return utterance.audio
+
+
+def _read(corpus: Corpus, progress: Progress) -> Arrays:
+    names, fingerprints, cepstra, movements, means, skipped = [], [], [], [], [], []
+    for entry in tracked(corpus.entries, f"Reading {corpus.name}", progress):
+        try:
+            utterance = corpus.load(entry.name)
+            audio = usable_audio(utterance)
+        except EXPECTED as error:
+            skipped.append((entry.name, explain(error)))
+            continue
+        names.append(entry.name)
+        fingerprints.append(audio.fingerprint)
+        cepstra.append(mfcc(audio).astype(np.float16))
+        nothing = Tracks(np.empty((audio.frames, 0)), (), FRAME_RATE)
+        tracks = at_frames(utterance.ema, audio.frames) if utterance.ema else nothing
+        mean = np.ma.masked_invalid(tracks.values).mean(axis=0, keepdims=True).filled(np.nan)
+        means.append(replace(tracks, values=mean.astype(np.float32)))
+        # About the utterance's own mean, half precision is good to 0.01 mm.
+        movements.append(replace(tracks, values=(tracks.values - mean).astype(np.float16)))
+    if not names:
+        raise ArtvizError(f"{corpus.name} has no usable utterance. {': '.join(skipped[0])}")
+    channels = _working(movements)
+    return {
+        "names": np.array(names),
+        "fingerprints": np.array(fingerprints),
+        "skipped": np.array(skipped, str),
+        "channels": np.array(channels, str),
+        "lengths": np.array([len(each) for each in cepstra]),
+        "cepstra": np.concatenate(cepstra),
+        "means": np.concatenate([each.select(channels).values for each in means]),
+        "movements": np.concatenate([each.select(channels).values for each in movements]),
+    }
+
+
+def _working(utterances: list[Tracks]) -> list[str]:
+    """The channels with at least half as many frames as the best.
+
+    Training needs frames that have every channel, so one that is mostly missing would cost the
+    others their data.
+    """
+    counts: Counter[str] = Counter()
+    for tracks in utterances:
+        present = np.isfinite(tracks.values).sum(axis=0).tolist()
+        counts.update(dict(zip(tracks.channels, present, strict=True)))
+    enough = max([1, *counts.values()]) / 2
+    known = [f"{sensor}_{axis}" for sensor in SENSORS for axis in "xy"]
+    return [name for name in dict.fromkeys([*known, *counts]) if counts[name] >= enough]

@@ -1,0 +1,41 @@
+"""Whose recording it is, which decides what must be kept out of training."""
+
+from dataclasses import dataclass
+
+from artviz.base.progress import Progress
+from artviz.data.utterance import Utterance
+from artviz.formats.prompts import words_of
+from artviz.speaker.speaker import Speaker
+
+
+@dataclass(frozen=True)
+class Identity:
+    own_voice: bool
+    source: str | None = None
+    """The corpus utterance that the recording is, or is a copy of."""
+    fold: int | None = None
+    """The fold to hold out."""
+
+
+def identify(utterance: Utterance, speaker: Speaker, progress: Progress) -> Identity:
+    name, audio, frames = utterance.name, utterance.audio, speaker.frames(progress)
+    if audio is not None:
+        listed = name in frames.names and frames.recording(name) == audio.fingerprint
+        if source := name if listed else speaker.recognise(audio):
+            return Identity(True, source, speaker.fold_of(source))
+    # fsew0_461 is by fsew0. That it is called take_1, as the speaker's files are, proves nothing.
+    entries = speaker.corpus.entries
+    own_voice = _prefix(name) == _prefix(entries[0].name) == speaker.name.lower()
+    words = words_of(utterance.prompt)
+    takes = (
+        entry.name
+        for entry in entries
+        if entry.name.lower() == name.lower() or (words and words_of(entry.prompt) == words)
+    )
+    take = next(takes, None) if own_voice else None
+    return Identity(own_voice, fold=speaker.fold_of(take) if take else None)
+
+
+def _prefix(name: str) -> str:
+    prefix, _, number = name.lower().rpartition("_")
+    return prefix if number.isdigit() else ""

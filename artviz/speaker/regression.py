@@ -1,0 +1,108 @@
+"""A model applied to some frames. Each stage is redone only when its settings change."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from artviz.base.memo import Latest
+from artviz.base.progress import Progress, silent, tracked
+from artviz.base.signals import Array
+from artviz.data.settings import RANGES, Settings
+from artviz.inversion.local import Neighbourhoods
+from artviz.inversion.tally import tally
+from artviz.speaker.model import Model
+
+PIECE = 1500
+"""The most frames that are inverted at once, which bounds the memory."""
+_MARGIN = 100  # Frames beyond which the smoothing has no effect.
+
+
+class Trajectories(NamedTuple):
+    """In mm, each of shape (frames, channels)."""
+
+    final: Array
+    mmse: Array
+    spread: Array
+
+
+class Regression:
+    """`points` (frames, dimensions) are a recording in the model's space.
+
+    A long one is inverted in overlapping pieces, of which nothing is kept.
+    """
+
+    def __init__(self, model: Model, points: Array, largest_k: int = RANGES["k"][1]) -> None:
+        self.model, self.points, self._largest_k = model, points, largest_k
+        self._weighted: Latest[tuple[Array, Array, dict[int, tuple[Array, Array]]]] = Latest()
+
+    @cached_property
+    def neighbourhoods(self) -> Neighbourhoods:
+        return Neighbourhoods(self.model.search, self.points, self._largest_k)
+
+    def moments(self, settings: Settings, progress: Progress = silent) -> tuple[Array, Array]:
+        """MMSE estimates and variances, each of shape (orders, frames, channels).
+
+        The orders are the position and ND deltas; the mixture knows only the first delta.
+        """
+        if settings.method == "gmm":
+            both = np.array(self.model.mixture(progress).regress(self.points))
+            means, variances = both.reshape(2, len(self.points), 2, -1).swapaxes(1, 2)
+            return means[: settings.nd + 1], variances[: settings.nd + 1]
+        key = settings.method, settings.k, settings.ridge
+        estimating, weights, known = self._weighted.get(key, lambda: (*self._weigh(settings), {}))
+        orders = range(settings.nd + 1)
+        for order in orders:
+            if order not in known:
+                targets = self.model.targets(order)
+                known[order] = self.neighbourhoods.moments(estimating, weights, targets)
+        means, variances = np.stack([known[order] for order in orders], axis=1)
+        return means, variances
+
+    def trajectories(self, settings: Settings, progress: Progress = silent) -> Trajectories:
+        result = np.empty((3, len(self.points), len(self.model.training.mean)))
+        for piece, kept, place in self._pieces(progress):
+            means, variances = piece.moments(settings, progress)
+            final = self.model.smooth(means, variances, settings)
+            parts = final, means[0] + self.model.training.mean, np.sqrt(variances[0])
+            result[:, place] = [part[kept] for part in parts]
+        return Trajectories(*result)
+
+    def grid(
+        self,
+        settings: Settings,
+        ks: Sequence[int],
+        nds: Sequence[int],
+        measured: Array,
+        progress: Progress = silent,
+    ) -> Array:
+        """The `tally` against `measured` for each K and ND, shape (6, ks, nds, channels)."""
+        sums = np.zeros((6, len(ks), len(nds), measured.shape[1]))
+        for piece, kept, place in self._pieces(progress):
+            moments = [
+                piece.moments(replace(settings, k=k, nd=max(nds)), progress)
+                for k in tracked(ks, "Trying every K", progress)
+            ]
+            means, variances = np.stack(moments, axis=3)  # All Ks are smoothed side by side.
+            for column, nd in enumerate(tracked(nds, "Trying every ND", progress)):
+                final = self.model.smooth(means[: nd + 1], variances[: nd + 1], settings)
+                sums[:, :, column] += tally(final[kept], measured[place])
+        return sums
+
+    def _pieces(self, progress: Progress) -> Iterator[tuple["Regression", slice, slice]]:
+        """Each piece, its frames without the margins, and their place in the whole."""
+        whole = len(self.points) <= PIECE
+        for start in tracked(range(0, len(self.points), PIECE), "Inverting", progress):
+            first = max(0, start - _MARGIN)
+            points = self.points[first : start + PIECE + _MARGIN]
+            piece = self if whole else Regression(self.model, points, self._largest_k)
+            yield piece, slice(start - first, start - first + PIECE), slice(start, start + PIECE)
+
+    def _weigh(self, settings: Settings) -> tuple[Array, Array]:
+        weights = self.neighbourhoods.weights(settings.k)
+        if settings.method == "mean":
+            return weights, weights
+        ridge = self.model.space.ridge if settings.ridge else 0
+        return self.neighbourhoods.linear_weights(settings.k, ridge), weights
