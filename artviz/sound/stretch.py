@@ -35,7 +35,9 @@ def stretched(audio: Audio, speed: float) -> Iterator[Array]:
         first = max(0, due - reach)
         near = _piece(samples, first, 2 * hop + 2 * reach)
         best = _most_like(following, near)
-        yield (following[:hop] + fade * (near[best : best + hop] - following[:hop]))[: length - done]
+        yield (following[:hop] + fade * (near[best : best + hop] - following[:hop]))[
+            : length - done
+        ]
         natural = first + best + hop
 
 

@@ -1,0 +1,79 @@
+"""The process that copies a microphone into a WAV file.
+
+It is a process because a thread would lose samples whenever a library held the GIL. It imports
+little, so that it starts quickly.
+"""
+
+import os
+import queue
+import struct
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from artviz.base.errors import ArtvizError
+from artviz.base.limits import MAX_AUDIO_SECONDS
+from artviz.sound.devices import open_input
+
+HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
+_BLOCK = 512
+_BUFFER_SECONDS = 0.1
+_VANISHED_SECONDS = 2.0  # A device that is there delivers samples, if only zeros.
+
+
+def capture(path: Path, microphone: str | None, lock_path: Path) -> str | None:
+    """Record while another process holds the lock; return what ended it sooner, if anything.
+
+    The system releases a lock when its holder is killed, so the microphone never stays on.
+    """
+    blocks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def receive(data: Any, *_: object) -> None:
+        blocks.put(bytes(data))
+
+    try:
+        with path.open("wb", buffering=0) as file:
+            stream = open_input(
+                microphone, callback=receive, blocksize=_BLOCK, latency=_BUFFER_SECONDS
+            )
+            try:
+                return _copy(blocks, file, round(stream.samplerate), lock_path)
+            finally:
+                stream.close()
+    except queue.Empty:
+        return "The microphone stopped sending sound. Was it unplugged?"
+    except ArtvizError as error:
+        return str(error)
+    except OSError as error:
+        return f"Cannot write {path}: {error.strerror}."
+
+
+def rate_in(header: bytes) -> int:
+    return HEADER.unpack(header)[6]
+
+
+def _copy(
+    blocks: "queue.SimpleQueue[bytes]", file: BinaryIO, rate: int, lock_path: Path
+) -> str | None:
+    _write_header(file, rate, 0)
+    from filelock import FileLock, Timeout  # Slow to import, so only now that sound is coming in.
+
+    lock = FileLock(lock_path)
+    while not (lock.is_locked and blocks.empty()):
+        block = blocks.get(timeout=_VANISHED_SECONDS)
+        file.seek(0, os.SEEK_END)
+        file.write(block)
+        size = file.tell() - HEADER.size
+        _write_header(file, rate, size)
+        if size >= 2 * (rate * MAX_AUDIO_SECONDS - _BLOCK):
+            return f"A take can last {MAX_AUDIO_SECONDS // 3600} hours at most."
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+    return None
+
+
+def _write_header(file: BinaryIO, rate: int, size: int) -> None:
+    """Of 16-bit mono PCM. It is renewed with every block, so the file is always whole."""
+    riff = (b"RIFF", HEADER.size - 8 + size, b"WAVEfmt ", 16)
+    file.seek(0)
+    file.write(HEADER.pack(*riff, 1, 1, rate, 2 * rate, 2, 16, b"data", size))

@@ -1,0 +1,74 @@
+"""A private PulseAudio server, in which whatever is played is what the microphone hears.
+
+Use it with `from tests.audio_server import audio_server`.
+"""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+# ALSA is PortAudio's way to the server. This leaves it no other, so no real device is touched.
+_ALSA = "pcm.default { type pulse }\nctl.default { type pulse }\n"
+
+
+class AudioServer:
+    def __init__(self, folder):
+        self.folder = folder
+        self._players = []
+
+    def start(self):
+        socket = self.folder / "socket"
+        modules = [
+            f"module-native-protocol-unix socket={socket} auth-anonymous=1",
+            "module-null-sink sink_name=room rate=44100 channels=1 norewinds=1",
+        ]
+        private = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(self.folder))
+        private |= dict.fromkeys(
+            ("DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"), "disabled:"
+        )
+        self._server = subprocess.Popen(
+            ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--realtime=no"]
+            + [f"--load={module}" for module in modules],
+            env=os.environ | private,
+            stderr=subprocess.DEVNULL,
+        )
+        deadline = time.monotonic() + 30
+        choose = ["pactl", "set-default-source", "room.monitor"]
+        while subprocess.run(choose, stderr=subprocess.DEVNULL).returncode:
+            assert self._server.poll() is None and time.monotonic() < deadline
+            time.sleep(0.02)
+
+    def say(self, path):
+        """Start playing a sound file into the room. `.wait()` on the result waits for its end."""
+        self._players.append(subprocess.Popen(["paplay", "--latency-msec=500", path]))
+        return self._players[-1]
+
+    def unplug(self):
+        """Make microphone and loudspeaker vanish, until `start`."""
+        for process in (*self._players, self._server):
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture
+def audio_server(monkeypatch):
+    if not all(map(shutil.which, ("pulseaudio", "pactl", "paplay"))):
+        pytest.skip("needs pulseaudio, pulseaudio-utils, libasound2-plugins and libportaudio2")
+    # A socket's path must be short, which pytest's own folders are not.
+    with tempfile.TemporaryDirectory(prefix="pulse") as name:
+        folder = Path(name)
+        (folder / "alsa.conf").write_text(_ALSA)
+        monkeypatch.setenv("ALSA_CONFIG_PATH", str(folder / "alsa.conf"))
+        monkeypatch.setenv("PULSE_SERVER", f"unix:{folder / 'socket'}")
+        monkeypatch.setenv("PULSE_COOKIE", str(folder / "cookie"))
+        server = AudioServer(folder)
+        try:
+            server.start()
+            yield server
+        finally:
+            server.unplug()
