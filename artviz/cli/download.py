@@ -1,0 +1,27 @@
+"""`artviz download`: a MOCHA-TIMIT speaker, or the neural encoder's weights."""
+
+from argparse import ArgumentParser, Namespace
+
+from artviz.cli.progress import ProgressBar
+from artviz.features.weights import DOWNLOAD_MB, download_weights, weights_file
+from artviz.speaker.download import SPEAKERS, download_speaker, licence, speakers_folder
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    known = SPEAKERS | {"encoder": f"for other voices, {DOWNLOAD_MB} MB"}
+    meanings = "; ".join(f"{name}: {meaning}" for name, meaning in known.items())
+    parser.add_argument("what", choices=known, help=meanings)
+
+
+def run(arguments: Namespace, progress: ProgressBar) -> None:
+    if arguments.what == "encoder":
+        download_weights(progress)
+        path = weights_file()
+    else:
+        if not (speakers_folder() / arguments.what).is_dir():
+            terms = licence(progress)
+            progress.clear()
+            print(terms, flush=True)
+        path = download_speaker(arguments.what, progress)
+    progress.clear()
+    print(path)
