@@ -18,12 +18,19 @@ from artviz.formats.ema import NeedsMapping, read_ema
 from artviz.formats.folds import read_folds
 from artviz.formats.labels import read_labels
 from artviz.formats.palate import read_palate
+from artviz.formats.record import record_path
 from artviz.formats.sensor_map import FILE_NAME as SENSOR_MAP
 from artviz.formats.utterance import Files, files_of, read_utterance
 from artviz.speaker.file_facts import digest, digest_of, facts
 from artviz.speaker.layout import Layout, layout_of, listing
 from artviz.speaker.layout import SeveralSpeakers as SeveralSpeakers
-from artviz.speaker.sentences import MOCHA_PROMPTS, listed_prompts, prompts_of, sentences_of
+from artviz.speaker.sentences import (
+    MOCHA_PROMPTS,
+    PROMPTS,
+    listed_prompts,
+    prompts_of,
+    sentences_of,
+)
 
 DEMO = "demo"
 SYNTHETIC_MARK = "SYNTHETIC.txt"
@@ -84,8 +91,7 @@ class Corpus:
         """Changes with anything that is read, but not with the folder's place or dates."""
         paths = [path for entry in self.entries for path in _paths(entry.files)]
         paths += self.layout.palates
-        if ema := self.entries[0].files.ema:
-            paths += [each / SENSOR_MAP for each in ema.parents[:2] if (each / SENSOR_MAP).exists()]
+        paths += _sensor_maps(self.entries[0].files)
         listed = [(each.name, each.prompt, each.sentence, each.fold) for each in self.entries]
         return digest_of([listed, facts(digest, paths)])
 
@@ -163,12 +169,28 @@ def open_utterance(path: Path) -> Utterance:
     return _completed(utterance, prompt, SYNTHETIC_MARK.lower() in extras)
 
 
+def belongings(path: Path) -> list[Path]:
+    """`path`, and every file beside it that `open_utterance` reads to the same end."""
+    files = files_of(path)
+    texts = (f"{files.name}.txt", PROMPTS, MOCHA_PROMPTS, SYNTHETIC_MARK)
+    beside = [path.with_name(name) for name in texts]
+    beside += [record_path(files.ema)] if files.ema else []
+    found = [path, *_paths(files), *filter(Path.is_file, beside), *_sensor_maps(files)]
+    return list(dict.fromkeys(found))
+
+
 def _demo_folder() -> Path:
     return (RESOURCES / DEMO).resolve()
 
 
 def _paths(files: Files) -> list[Path]:
     return list(dict.fromkeys(path for path in (files.audio, files.ema, files.labels) if path))
+
+
+def _sensor_maps(files: Files) -> list[Path]:
+    """The one that applies, if any."""
+    folders = files.ema.absolute().parents[:2] if files.ema else ()
+    return [each / SENSOR_MAP for each in folders if (each / SENSOR_MAP).is_file()][:1]
 
 
 def _completed(utterance: Utterance, prompt: str, synthetic: bool) -> Utterance:

@@ -11,6 +11,7 @@ from artviz.formats.utterance import Files, read_utterance
 from artviz.speaker.file_facts import facts
 from artviz.speaker.layout import MOCHA_NAME
 
+PROMPTS = "prompts.txt"
 MOCHA_PROMPTS = "mocha-timit.txt"
 _MAX_PROMPT_BYTES = 2000  # A longer text beside a recording is something else.
 
@@ -30,7 +31,7 @@ def prompts_of(
 
 def listed_prompts(names: Sequence[str], extras: Mapping[str, Path]) -> dict[str, str]:
     """From `<name>.txt`, else from the prompt list, among `extras` (files by lower-case name)."""
-    path = extras.get("prompts.txt") or extras.get(MOCHA_PROMPTS)
+    path = extras.get(PROMPTS) or extras.get(MOCHA_PROMPTS)
     if path is None and extras and MOCHA_NAME.fullmatch(names[0]):
         # MOCHA's speakers share one list, which people keep beside their folders.
         above = next(iter(extras.values())).absolute().parent.parent / MOCHA_PROMPTS
