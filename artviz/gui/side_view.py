@@ -1,7 +1,7 @@
 """The head in midsagittal section, at one moment."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from artviz.base.memo import Latest
@@ -54,7 +54,7 @@ class SideView(QWidget):
         self.update()
 
     def set_scale(self, factor: float) -> None:
-        """Thickens the lines, for a projector. The type follows the widget's font."""
+        """Thickens the lines, for a projector. The type grows with the widget."""
         self._scale = factor
         self.update()
 
@@ -65,9 +65,7 @@ class SideView(QWidget):
         look = (self.anatomy, DARK if is_dark(self) else LIGHT, self._scale**0.5)
         scene = self._scene.get(look, lambda: Scene(*look))
         keys = (*scene.legend(self.measured, self.estimated), *([CLOUD] if self.cloud else []))
-        font = QFont(self.font())
-        font.setPixelSize(round(min(0.9 * self.fontInfo().pixelSize(), self.width() / 24)))
-        layout = (scene, keys, self.size(), self.devicePixelRatio(), font)
+        layout = (scene, keys, self.size(), self.devicePixelRatio())
         side = self._painter.get(layout, lambda: SidePainter(*layout))
         with QPainter(self) as painter:
             side.paint(painter, self.measured, self.estimated, self.time, self.cloud)

@@ -46,7 +46,6 @@ class Head:
         homes = {name: complex(*xy) for name, xy in {**anatomy.rest, **anatomy.shut}.items()}
         generic = _sensor_sites(homes)
         self._turn, self._shift = _similarity(generic, homes)
-        self.size = abs(self._turn)
         self._homes = {name: self._inward(point) for name, point in homes.items()}
         self._palate = None
         if anatomy.palate is not None:
@@ -77,10 +76,6 @@ class Head:
     def bone(self, points: Array) -> Array:
         """The same for what keeps its shape."""
         return self._outward(self._rigid(points))
-
-    @property
-    def centre(self) -> complex:
-        return complex(self._outward(sum(template.VIEW) / 2))
 
     def pose(self, sensors: Mapping[str, complex]) -> Pose:
         """With the sensors at these points. A part whose sensor is absent stays where it is."""
@@ -162,7 +157,7 @@ class Head:
         blur = 0.3 + 1.5 * np.hypot(beyond, above)
         weights = np.exp(-0.5 * ((x[:, None] - known) / blur[:, None]) ** 2)
         rise = weights @ rises / weights.sum(axis=1)
-        reach_x = np.where(beyond < 0, 9 + above.clip(0), 16)
+        reach_x = np.where(beyond < 0, 9 + 0.3 * above.clip(0), 16)
         reach_y = np.where(above < 0, 14, 45)
         return points + 1j * rise * np.exp(-((beyond / reach_x) ** 2) - (above / reach_y) ** 2)
 

@@ -4,6 +4,7 @@ Dots and bold lines are data. Pink flesh is moved by a sensor. Everything pale i
 """
 
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,15 @@ _SCALE_BAR_MM = 10
 _TRAIL = np.linspace(-0.12, 0, 13)  # Seconds.
 _TRAIL_WIDTHS = np.linspace(0.1, 1.6, len(_TRAIL))[:, None]
 _FIBRE = np.linspace(0, 1, 9)[:, None]
-_FIBRE_WIDTHS = 2.2 * np.sin(np.pi * _FIBRE**1.8)
+_FIBRE_WIDTHS = 1.5 * np.sin(np.pi * _FIBRE**1.8)
+
+
+class _Layer(NamedTuple):
+    pose: Pose
+    sensors: Collection[str]
+    trails: Array
+    colour: str
+    dot: float
 
 
 class Scene:
@@ -28,46 +37,47 @@ class Scene:
         self.inks = inks
         self._anatomy, self._weight = anatomy, weight
         self._head = head = Head(anatomy)
-        half = head.size * (template.VIEW[1] - template.VIEW[0]) / 2
-        self.view = (head.centre - half, head.centre + half)
+        extremes = head.still(template.EXTREMES)
+        x, y = extremes.real, extremes.imag
+        self.view = (complex(x.min(), y.min()), complex(x.max(), y.max()))
         self._lip_root = head.still(template.LIP_ROOT)
         self._velum_root = head.still(template.VELUM_ROOT)
+        self._palate = None if anatomy.palate is None else anatomy.palate @ (1, 1j)
         self._upper_tooth = head.bone(template.UPPER_TOOTH)
 
     def backdrop(self) -> Iterator[Shape]:
         """What never moves, and lies behind the rest."""
         inks, head = self.inks, self._head
-        parts = template.FACE, template.GUM, template.PALATE, template.NOSE, template.PHARYNX
+        parts = template.FACE, template.GUM, template.PALATE, template.THROAT
         yield Shape(head.still(np.concatenate(parts)), inks.tissue)
-        for outline in (template.FACE, template.PALATE, np.concatenate(parts[3:])):
+        for outline in (template.FACE, template.PALATE, template.THROAT):
             yield Shape(head.still(outline), line=inks.edge)
-        for concha in template.CONCHAE:
-            yield Shape(head.still(concha), inks.tissue)
+        yield Shape(np.array([head.still(each) for each in template.CONCHAE]), inks.tissue)
         yield Shape(head.still(template.MAXILLA), inks.bone)
-        for vertebra in template.VERTEBRAE:
-            yield Shape(head.bone(vertebra), inks.bone)
+        yield Shape(np.array([head.bone(each) for each in template.VERTEBRAE]), inks.bone)
 
     def frame(
         self, measured: Tracks | None, estimated: Tracks | None, time: float
     ) -> Iterator[Shape | Dots]:
         """The body follows the measured sensors, and the estimated ones when there are none."""
+        sources = ((measured, self.inks.data, 2.5), (estimated, palette.ESTIMATED, 3.1))
         layers = []
-        for tracks, colour in ((measured, self.inks.data), (estimated, palette.ESTIMATED)):
-            if tracks and self._anatomy.rest and (trails := _trails(tracks, time)):
-                pose = self._head.pose({sensor: trail[-1] for sensor, trail in trails.items()})
-                layers.append((pose, trails, colour))
-        yield from self._body(*(layers[0][:2] if layers else (self._head.pose({}), ())))
-        for pose, trails, colour in layers[1:]:
-            yield from self._outlines(pose, trails, colour)
-        # What was measured is drawn last, so that it is never hidden.
-        for pose, trails, colour in reversed(layers):
-            for ribbon in _ribbons(
-                np.column_stack([*trails.values()]), _TRAIL_WIDTHS * self._weight
-            ):
-                yield Shape(ribbon, colour, opacity=0.4)
+        for tracks, colour, dot in sources:
+            if tracks and self._anatomy.rest:
+                at, trails = _trails(tracks, time)
+                layers += [_Layer(self._head.pose(at), at, trails, colour, dot)] if at else []
+        if not layers:
+            yield from self._body(self._head.pose({}), ())
+            return
+        yield from self._body(layers[0].pose, layers[0].sensors)
+        for layer in layers[1:]:
+            yield from self._outlines(layer)
+        # The measured dots are the smaller and on top, so neither kind ever hides the other.
+        for pose, _, trails, colour, _ in reversed(layers):
+            yield Shape(_ribbons(trails, _TRAIL_WIDTHS * self._weight), colour, opacity=0.4)
             yield Shape(pose.tongue[pose.sensed], line=colour, width=0.8 * self._weight)
-        for _, trails, colour in reversed(layers):
-            yield Dots(np.array([t[-1] for t in trails.values()]), colour, 2.8 * self._weight)
+        for layer in reversed(layers):
+            yield Dots(layer.trails[-1], layer.colour, layer.dot * self._weight)
 
     def scale_bar(self) -> tuple[Shape, Text]:
         left = self.view[0] + 7 + 4j
@@ -79,6 +89,8 @@ class Scene:
         centres = self._head.still(np.array([*template.NAMES.values()]))
         for name, centre in zip(template.NAMES, centres, strict=True):
             yield Text(centre, name, upright=name == "pharynx")
+        resting = self._head.pose({name: complex(*xy) for name, xy in self._anatomy.rest.items()})
+        yield Text(resting.mandible.mean() - 3j, "jaw")
 
     def legend(self, measured: Tracks | None, estimated: Tracks | None) -> Iterator[Key]:
         if measured:
@@ -107,17 +119,18 @@ class Scene:
         has_tongue = any(sensor in sensors for sensor in TONGUE)
         yield from organ(pose.tongue, pose.tongue_base, has_tongue)
         if has_tongue:
-            yield from (Shape(fibre, inks.muscle) for fibre in _fibres(pose))
+            yield Shape(_fibres(pose), inks.muscle)
         yield from organ(pose.velum, self._velum_root, "v" in sensors)
         yield Shape(pose.mandible, inks.bone)
         yield Shape(pose.lower_tooth, inks.tooth, inks.edge)
         yield Shape(self._upper_tooth, inks.tooth, inks.edge)
-        if self._anatomy.palate is not None:
-            palate, traced = self._anatomy.palate @ (1, 1j), self._anatomy.palate_traced
-            yield Shape(palate, line=inks.data, width=0.45 * self._weight, dashed=not traced)
+        if self._palate is not None:
+            inferred = not self._anatomy.palate_traced
+            yield Shape(self._palate, line=inks.data, width=0.4 * self._weight, dashed=inferred)
 
-    def _outlines(self, pose: Pose, sensors: Collection[str], colour: str) -> Iterator[Shape]:
+    def _outlines(self, layer: _Layer) -> Iterator[Shape]:
         """A second pose over the body: only the surfaces that shape the sound."""
+        pose, sensors, _, colour, _ = layer
         surfaces = {
             ("ul",): pose.upper_red[template.RED_EDGE],
             ("ll",): pose.lower_red[template.RED_EDGE],
@@ -129,23 +142,22 @@ class Scene:
                 yield Shape(surface, line=colour, width=THIN * self._weight)
 
 
-def _trails(tracks: Tracks, time: float) -> dict[str, Array]:
-    """The path up to `time` of each sensor that has a position then. It starts after any gap."""
-    values = tracks.at(time + _TRAIL)
-    trails = {}
-    for sensor in tracks.sensors:
-        x, y = (values[:, tracks.channels.index(f"{sensor}_{axis}")] for axis in "xy")
-        trail = x + 1j * y
-        first = np.flatnonzero(~np.isfinite(trail)).max(initial=-1) + 1
-        if first < len(trail):
-            trail[:first] = trail[first]
-            trails[sensor] = trail
-    return trails
+def _trails(tracks: Tracks, time: float) -> tuple[dict[str, complex], Array]:
+    """The sensors that have a position at `time`, and their paths to it (times, sensors)."""
+    sensors, values = tracks.sensors, tracks.at(time + _TRAIL)
+    x, y = ([tracks.channels.index(sensor + axis) for sensor in sensors] for axis in ("_x", "_y"))
+    paths = values[:, x] + 1j * values[:, y]
+    # A trail starts after the last gap.
+    steps = np.arange(len(paths))[:, None]
+    first = np.where(np.isfinite(paths), 0, steps + 1).max(axis=0)
+    present = np.flatnonzero(first < len(paths))
+    paths = paths[np.maximum(steps, first[present]), present]
+    return dict(zip([sensors[each] for each in present], paths[-1].tolist(), strict=True)), paths
 
 
 def _fibres(pose: Pose) -> Array:
     """The fan of the genioglossus, which shows how the tongue stretches."""
-    reach = pose.tongue[31:72:5] - pose.genial_spine
+    reach = pose.tongue[32:70:6] - pose.genial_spine
     bend = 0.55 * np.abs(reach) * np.exp(0.45j * np.angle(reach))
     along = 0.1 + 0.8 * _FIBRE
     return _ribbons(
@@ -155,5 +167,6 @@ def _fibres(pose: Pose) -> Array:
 
 def _ribbons(lines: Array, widths: Array) -> Array:
     """Outlines (lines, 2 * points) around `lines` (points, lines), with a width at each point."""
-    side = 0.5j * widths * np.exp(1j * np.angle(np.gradient(lines, axis=0)))
+    heading = np.concatenate([lines[1:], lines[-1:]]) - np.concatenate([lines[:1], lines[:-1]])
+    side = 0.5j * widths * np.exp(1j * np.angle(heading))
     return np.concatenate([lines + side, (lines - side)[::-1]]).T

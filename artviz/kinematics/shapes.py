@@ -27,7 +27,7 @@ LIGHT = Inks(
     bone="#faf7f1",
     tooth="#ffffff",
     flesh="#f0aeb0",
-    muscle="#f7c8c6",
+    muscle="#f6c4c3",
     flesh_edge="#c9777f",
     data="#1d232b",
     text="#5f6875",
@@ -39,7 +39,7 @@ DARK = Inks(
     bone="#454a54",
     tooth="#aeb2ba",
     flesh="#8a5062",
-    muscle="#74424f",
+    muscle="#7a4556",
     flesh_edge="#c4849a",
     data="#f1f3f5",
     text="#b4bbc5",
@@ -48,6 +48,7 @@ DARK = Inks(
 
 class Shape(NamedTuple):
     points: Array
+    """Shape (points,), or (outlines, points) for several that look alike."""
     fill: str | None = None
     line: str | None = None
     """Along the points, without closing the outline."""

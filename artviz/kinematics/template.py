@@ -36,8 +36,8 @@ def _loop(rows: str) -> Array:
     return _part(rows, closed=True).points
 
 
-VIEW = (-34 - 69j, 94 + 47j)
-"""The corners of what is always in the picture."""
+EXTREMES = np.array([-32 + 24j, -12 - 62j, 40 - 66j, 91 - 10j, 24 + 44j])
+"""What is always in the picture: room before the nose, under the chin and behind the pharynx."""
 CONDYLE = 88 + 18j
 SENSORS = {
     "ul": -12.2 + 1j,
@@ -51,16 +51,15 @@ SENSORS = {
 OUTER_LIPS = {"ul": -10.3 + 6.5j, "ll": -5 - 26j}
 """Some labs glue the lip sensors to the skin, as far out as this."""
 NAMES = {
-    "nasal cavity": 27 + 19.2j,
-    "palate": 33 + 12j,
+    "nasal cavity": 27 + 19.6j,
+    "palate": 33 + 12.3j,
     "velum": 67 + 5j,
     "tongue": 42 - 27j,
-    "jaw": 9 - 41j,
-    "lips": -22 - 9j,
+    "lips": -23 - 9j,
     "pharynx": 74 - 28j,
 }
 
-# What stands still. The first five join up into one outline.
+# What stands still. The first four join up into one outline.
 FACE = _line(
     "150 -200, 146 -110, 146 -50, 158 -5, 180 50, 174 112, 138 152, 88 164, 40 155, 8 126, -4 96,"
     "-7.5 74, -5.5 60, -10 49, -18 38, -24.8 29.8, -27.6 24.5, -26.2 19.6, -21 16.4, -15.5 14.5,"
@@ -68,32 +67,35 @@ FACE = _line(
 )
 GUM = _line("-6 9, -2.2 5, -1.2 2, -0.8 -1, 3 -3.5")
 PALATE = _line("5.6 -4.8, 11 -3, 16 1.2, 22 5.6, 31 8.4, 42 8.6, 52 7.2")
-NOSE = _line(
+THROAT = _line(
     "52 15, 43 16.2, 30 16.6, 15 16.8, 2 17.6, -7 19, -13.5 19.8, -15.8 22, -12 25.6, -4 30.4,"
-    "8 34.6, 24 36.2, 42 34.6, 57 30.6, 68.5 24.4, 75 16.5"
+    "8 34.6, 24 36.2, 42 34.8, 57 31, 68.5 24.8, 75.2 16.5, 78 6, 78.7 -7, 79 -22, 80 -40, 82 -60,"
+    "84.5 -82, 89 -120, 97 -200"
 )
-PHARYNX = _line("77.6 7, 78.6 -6, 79 -22, 80 -40, 82 -60, 84.5 -82, 89 -120, 97 -200")
+"""Forwards along the floor of the nose, back over its roof, and down the pharynx."""
+PHARYNX = THROAT[90:]
 CONCHAE = (
     _loop("3 24.4, 10 26.4, 26 27, 43 25.4, 56 21.4, 44 21.8, 28 22.4, 11 22.6"),
     _loop("12 31, 18 32.6, 29 32.8, 40 31.2, 48 28.6, 40 29, 29 29.6, 18 29.6"),
 )
 MAXILLA = _loop(
-    "-2.5 14, 0.2 9.5, 1.5 3, 5 -1, 9.5 0, 14 3.2, 20.5 7.6, 30 10.2, 40 10.6, 47.5 10.4,"
-    "50.4 11.6, 47 13.2, 38 14, 26 14.4, 14 14.6, 3.5 15.2"
+    "-2.5 14, 0.2 9.5, 1.5 3, 5 -1, 9.5 0, 14 3.2, 20.5 7.6, 30 10.2, 39 10.6, 45 10.6,"
+    "47.4 12, 44.6 13.6, 37 14.2, 26 14.4, 14 14.6, 3.5 15.2"
 )
 UPPER_TOOTH = _loop(
-    "-1 -1.5, -1.4 -6, -0.7 -10.4, 0.9 -10.8, 2.8 -7.4, 5.6 -4.6, 6.3 0, 6.6 5.5, 5.8 9, 3.6 7.2,"
-    "1 2.6"
+    "-0.9 -1.5, -1.7 -6, -1.4 -10.2, 0.3 -10.8, 1.9 -7.2, 5.2 -4.8, 5.7 -1, 6 4, 5.8 8.4, 3.8 6.6,"
+    "1.2 2.2"
 )
 TOOTH_BACK = slice(12, 20)
 """The stretch of UPPER_TOOTH that faces the tongue."""
+_ROUND = np.exp(2j * np.pi * np.linspace(0, 1, 49))
 VERTEBRAE = tuple(
-    _loop("-5.4 5.8, 0 6.3, 5.4 5.8, 6.2 0, 5.4 -5.8, 0 -6.3, -5.4 -5.8, -6.2 0") + centre
-    for centre in (90.5 - 3j, 91 - 20j, 92 - 37j, 93.5 - 54j, 95.5 - 71j, 97.5 - 88j, 100 - 105j)
+    centre + 6.2 * _ROUND / (_ROUND.real**4 + _ROUND.imag**4) ** 0.25
+    for centre in (90 - 3j, 90.5 - 19j, 91.5 - 35j, 93 - 51j, 94.5 - 67j, 96.5 - 83j, 98.5 - 99j)
 )
 # Where the upper lip and the velum overlap what stands still, so that no seam shows.
 LIP_ROOT = _line("-0.8 6, -3 11, -9 13")
-VELUM_ROOT = _line("51.2 14.9, 51.8 13.4, 52.4 11.4, 51.8 9.2, 51.2 7.4")
+VELUM_ROOT = _line("52 15, 49.8 14, 48.8 11.4, 49.8 8.6, 52 7.2")
 
 # With shares of the upper lip's movement.
 UPPER_LIP = _part(
@@ -128,8 +130,8 @@ MANDIBLE = _loop(
     "3.6 -29.5"
 )
 LOWER_TOOTH = _loop(
-    "2.7 -12, 4.1 -11.9, 5.6 -15.8, 8 -19.6, 8.9 -24.5, 9.4 -29.5, 8.3 -31.8, 6.2 -28.8, 3.9 -24,"
-    "2.3 -19.5, 2.1 -15"
+    "2.2 -12.2, 3.8 -11.8, 5.1 -15.6, 7.9 -18.8, 8.4 -23, 8.8 -27.5, 8.4 -31, 6.4 -28.6, 4.2 -23.6,"
+    "2.4 -19.5, 1.8 -15.4"
 )
 
 # With shares of the velum's movement: along the underside, round the uvula, back over the top.
