@@ -1,0 +1,129 @@
+"""A stand-in for VocalTractLab's movements that takes milliseconds and needs no synthesiser.
+
+The gestures that are active at a moment set a target for each parameter of the tract, and a
+time constant. Targets are looked up in a table taken from VocalTractLab, the approach to them
+is its own equation, and a small network turns parameters into sensor positions.
+`tools/make_surrogate.py` makes the table and the network.
+"""
+
+from functools import cache, lru_cache
+from math import factorial
+
+import numpy as np
+
+from artviz.base.folders import RESOURCES
+from artviz.base.signals import Array
+from artviz.data.audio import FRAME_RATE
+from artviz.data.score import ORAL_TIERS, VOWEL, Score
+from artviz.data.tracks import Tracks
+from artviz.gestures.shapes import LIMITS, choices, limited
+from artviz.gestures.vtl import CHANNELS
+
+FILE = RESOURCES / "gestures" / "surrogate.npz"
+ORDER = 5
+SHAPES = {tier: choices(tier) if tier == VOWEL else ("", *choices(tier)) for tier in ORAL_TIERS}
+"""The axes of the table of targets. A shape's code is its place here; 0 is no consonant."""
+
+_BLOCK = 10_000  # Frames in the network at once.
+
+
+@cache
+def _arrays() -> dict[str, Array]:
+    with np.load(FILE) as arrays:
+        return dict(arrays)
+
+
+def preview(score: Score) -> Tracks:
+    """Nearly what `synthetic_ema` gives, at FRAME_RATE."""
+    frames = np.arange(int(score.duration * FRAME_RATE) + 1)
+    tiers = [_coded(score, tier) for tier in ORAL_TIERS]
+    starts = np.unique(np.concatenate([edges for edges, _, _ in tiers]))
+    active = [
+        (codes[index], taus[index])
+        for edges, codes, taus in tiers
+        for index in [np.searchsorted(edges, starts, side="right") - 1]
+    ]
+    targets, taus = aims(*(np.array(each) for each in zip(*active, strict=True)))
+    edges = np.append(starts * FRAME_RATE, max(len(frames), starts[-1] * FRAME_RATE))
+    firsts = np.searchsorted(frames, edges)
+    tract = np.empty((len(frames), targets.shape[1]), np.float32)
+    state = at_rest(targets[0]).astype(float)
+    for each, (target, tau) in enumerate(zip(targets, taus, strict=True)):
+        inside = slice(firsts[each], firsts[each + 1])
+        state[0] -= target
+        path = transition(tau, np.append(frames[inside], edges[each + 1]) - edges[each])
+        tract[inside] = path[:-1, 0] @ state + target
+        state = path[-1] @ state
+        state[0] += target
+    values = np.concatenate([positions(tract[i : i + _BLOCK]) for i in frames[::_BLOCK]])
+    return Tracks(values, CHANNELS, FRAME_RATE, origin="synthesised")
+
+
+def aims(codes: Array, taus: Array) -> tuple[Array, Array]:
+    """Targets (..., parameters) and time constant (...), from those of ORAL_TIERS (4, ...).
+
+    Active consonants share the mean of their time constants; without any, the vowel's holds.
+    """
+    active = codes[1:] > 0
+    count = active.sum(axis=0)
+    tau = np.where(count, (taus[1:] * active).sum(axis=0) / np.maximum(count, 1), taus[0])
+    return _arrays()["targets"][tuple(codes)], tau
+
+
+def at_rest(target: Array) -> Array:
+    """The state of a tract that stands at `target`: parameters and derivatives, (ORDER, ...)."""
+    state = np.zeros((ORDER, *target.shape), target.dtype)
+    state[0] = target
+    return state
+
+
+def transition(tau: float, frames: Array) -> Array:
+    """Matrices (len(frames), ORDER, ORDER) that carry a state so many frames on.
+
+    The distance e to the target obeys (d/dt + 1/tau)^ORDER e = 0. With A the companion matrix
+    of that equation, N = A + I/tau is nilpotent, so exp(At) = exp(-t/tau) sum of (Nt)^k / k!.
+    """
+    weights = np.exp(-frames / (tau * FRAME_RATE))[:, None] * frames[:, None] ** np.arange(ORDER)
+    return (weights @ _series(tau)).reshape(-1, ORDER, ORDER)
+
+
+@lru_cache(maxsize=1024)
+def _series(tau: float) -> Array:
+    """N^k / k!, flattened, a row for each k."""
+    decay = 1 / (tau * FRAME_RATE)
+    nilpotent = np.eye(ORDER, k=1) + decay * np.eye(ORDER)
+    nilpotent[-1] -= np.poly([-decay] * ORDER)[:0:-1]
+    terms = [np.linalg.matrix_power(nilpotent, k) / factorial(k) for k in range(ORDER)]
+    return np.reshape(terms, (ORDER, -1))
+
+
+def positions(tract: Array) -> Array:
+    """CHANNELS in mm for states of the tract, shape (frames, parameters)."""
+    net = _arrays()
+    values = np.clip(tract, net["low"], net["high"])
+    for layer in "12":
+        values = values @ net[f"weights{layer}"]
+        values += net[f"bias{layer}"]
+        np.tanh(values, out=values)
+    return values @ net["weights3"] + net["bias3"]
+
+
+def _coded(score: Score, tier: str) -> tuple[Array, Array, Array]:
+    """Starts, codes and time constants of a tier's gestures, and of the rest that follows them.
+
+    As in VocalTractLab, an unknown consonant is none, and an unknown vowel is a schwa.
+    """
+    code_of = {shape: code for code, shape in enumerate(SHAPES[tier])}
+    unknown = code_of.get("@", 0)
+    gestures = [limited(tier, gesture) for gesture in score.tiers[tier]]
+    codes = [
+        0
+        if each.neutral and tier != VOWEL
+        else code_of.get(str(each.value).removesuffix("-raw"), unknown)
+        for each in gestures
+    ]
+    return (
+        np.cumsum([0.0, *(each.duration for each in gestures)]).round(6),
+        np.array([*codes, unknown]),
+        np.array([*(each.time_constant for each in gestures), LIMITS[tier].time_constant[0]]),
+    )

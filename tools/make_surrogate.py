@@ -1,0 +1,110 @@
+"""Makes the surrogate's table and network from the real VocalTractLab, in about four minutes.
+
+python -m tools.make_surrogate
+"""
+
+import tempfile
+from contextlib import chdir
+from itertools import product
+
+import numpy as np
+from sklearn.neural_network import MLPRegressor
+
+from artviz.base.signals import Array, rmse
+from artviz.data.score import ORAL_TIERS, TIERS, VOWEL, Score
+from artviz.gestures import surrogate, vtl
+from artviz.gestures.edit import Span, laid, span
+from artviz.gestures.shapes import choices
+
+SAMPLES = 10_000
+HELD_OUT = 500
+HIDDEN = 64
+
+
+def score_of(spans: dict[str, list[Span]], duration: float) -> Score:
+    return Score({tier: laid(tier, spans.get(tier, []), duration) for tier in TIERS})
+
+
+def targets() -> Array:
+    """Where the tract settles under every combination of shapes."""
+    hold, table = 0.15, []
+    vowels, *consonants = surrogate.SHAPES.values()
+    for vowel in vowels:
+        combinations = list(product([vowel], *consonants))
+        spans = {
+            tier: [span(i * hold, (i + 1) * hold, s, 0.005) for i, s in enumerate(shapes) if s]
+            for tier, shapes in zip(ORAL_TIERS, zip(*combinations, strict=True), strict=True)
+        }
+        tract, _ = vtl.states(score_of(spans, len(combinations) * hold))
+        table.append(
+            tract[((np.arange(len(combinations)) + 0.95) * hold * vtl.STATE_RATE).astype(int)]
+        )
+    return np.reshape(table, (*map(len, surrogate.SHAPES.values()), -1))
+
+
+def babble(random: np.random.Generator, duration: float) -> Score:
+    """Random gestures at the pace of speech."""
+    spans: dict[str, list[Span]] = {}
+    for tier in ORAL_TIERS:
+        now, spans[tier] = 0.0, []
+        while now < duration:
+            end = now + random.uniform(0.04, 0.2)
+            if tier == VOWEL or random.random() < 0.08 + 0.03 * len(choices(tier)):
+                tau = random.uniform(0.008, 0.028 if tier == VOWEL else 0.02)
+                spans[tier].append(span(now, end, str(random.choice(choices(tier))), tau))
+            now = end
+    return score_of(spans, duration)
+
+
+def samples() -> tuple[Array, Array]:
+    """States of the tract 50 ms apart, and their sensor positions."""
+    random = np.random.default_rng(0)
+    scores = (babble(random, 10) for _ in range(SAMPLES // 200))
+    tract = np.concatenate([vtl.states(score)[0][::20][:200] for score in scores])
+    return tract, np.array([vtl.sensors(state) for state in tract])
+
+
+def network(tract: Array, sensors: Array) -> dict[str, Array]:
+    """The limits of the parameters, and three layers with the scaling folded in."""
+    info = vtl.library().get_param_info("tract")
+    low, high = (np.array([each[end] for each in info]) for end in ("min", "max"))
+    tract = np.clip(tract, low, high)
+    centre, spread = tract.mean(axis=0), 2 * np.maximum(tract.std(axis=0), 0.05)
+    middle, scale = sensors.mean(axis=0), sensors.std(axis=0)
+    model = MLPRegressor(
+        hidden_layer_sizes=(HIDDEN, HIDDEN),
+        activation="tanh",
+        solver="lbfgs",
+        alpha=0.02,
+        max_iter=2500,
+        tol=0,
+        random_state=0,
+    ).fit(
+        ((tract - centre) / spread).astype(np.float32),
+        ((sensors - middle) / scale).astype(np.float32),
+    )
+    (w1, w2, w3), (b1, b2, b3) = model.coefs_, model.intercepts_
+    return {
+        "low": low,
+        "high": high,
+        "weights1": w1 / spread[:, None],
+        "bias1": b1 - (centre / spread) @ w1,
+        "weights2": w2,
+        "bias2": b2,
+        "weights3": w3 * scale,
+        "bias3": b3 * scale + middle,
+    }
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        table, (tract, sensors) = targets(), samples()
+    arrays = {"targets": table, **network(tract[HELD_OUT:], sensors[HELD_OUT:])}
+    np.savez_compressed(surrogate.FILE, **{k: v.astype(np.float32) for k, v in arrays.items()})
+    errors = rmse(surrogate.positions(tract[:HELD_OUT]), sensors[:HELD_OUT])
+    for channel, error in zip(vtl.CHANNELS, errors, strict=True):
+        print(f"{channel} {error:.2f} mm")
+
+
+if __name__ == "__main__":
+    main()
