@@ -32,6 +32,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: Progress) -> None:
+    if arguments.file.is_dir():
+        raise ArtvizError(f"{arguments.file} is a folder. Convert its files one by one.")
     files, output = files_of(arguments.file), arguments.output
     source = files.ema or arguments.file
     if output.exists() and output.samefile(source):

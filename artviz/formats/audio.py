@@ -1,6 +1,8 @@
 """Sound files, in any format that libsndfile reads, and the sound inside MVIEW files."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +10,12 @@ import soundfile
 
 from artviz.base.errors import ArtvizError
 from artviz.base.files import atomic
-from artviz.base.limits import MAX_AUDIO_SAMPLES, MAX_AUDIO_SECONDS, MAX_TRACK_BYTES, check_size
+from artviz.base.limits import MAX_AUDIO_SAMPLES, MAX_AUDIO_SECONDS
 from artviz.base.signals import Array
 from artviz.data.audio import Audio
 from artviz.formats.mview import is_mview, read_mview
 from artviz.formats.samples import checked_audio
+from artviz.formats.wav import mended_wav
 
 AUDIO_SUFFIXES = (
     *(".wav", ".wave", ".flac", ".aif", ".aiff", ".aifc", ".sph", ".nist", ".au", ".snd"),
@@ -21,6 +24,14 @@ AUDIO_SUFFIXES = (
 SHORTEST_SECONDS = 0.1
 _FULL_SCALE = 2**15
 _BLOCK_SAMPLES = 2**18
+_UNKNOWN_LENGTH = 2**63 - 1
+
+
+class _Stream(soundfile.SoundFile):
+    """soundfile seeks after every read, which fails in a FLAC file that states no length."""
+
+    def seekable(self) -> bool:
+        return False
 
 
 def is_audio(path: Path) -> bool:
@@ -34,17 +45,17 @@ def read_audio(path: Path) -> Audio:
             return audio
         raise ArtvizError(f"{path.name} holds no sound.")
     try:
-        # Python opens the file: its errors name the cause, and it takes any name on any system.
-        with path.open("rb") as file, soundfile.SoundFile(file.fileno(), closefd=False) as sound:
-            if sound.frames or sound.format not in ("WAV", "WAVEX"):
-                return _decode(path, sound)
-        with soundfile.SoundFile(_finished(path)) as sound:
-            return _decode(path, sound)
+        mean, energies, rate = _mix(path, slice(None))
+        # Channels out of phase cancel in the mean, and an unused one only adds noise.
+        if len(energies) > 1 and _energy(mean) < 0.3 * energies.max():
+            loudest = int(energies.argmax())
+            mean, _, _ = _mix(path, slice(loudest, loudest + 1))
     except soundfile.LibsndfileError as error:
         raise ArtvizError(
             f"{path.name} is damaged or is not sound that artviz reads "
             f"({error.error_string.rstrip('.')}). Save it as WAV or FLAC."
         ) from error
+    return checked_audio(path, mean, rate)
 
 
 def write_audio(path: Path, audio: Audio) -> None:
@@ -85,41 +96,43 @@ def _clipping(samples: Array) -> str | None:
     return "The recording is clipped, so results may be off. Lower the input level and try again."
 
 
-def _decode(path: Path, sound: soundfile.SoundFile) -> Audio:
-    longest = min(MAX_AUDIO_SECONDS * sound.samplerate, MAX_AUDIO_SAMPLES)
-    if sound.frames > longest:
+def _mix(path: Path, channels: slice) -> tuple[Array, Array, int]:
+    """The mean of `channels`, the energy of each, and the rate.
+
+    Memory grows with what is really decoded, not with what the header claims.
+    """
+    mean, energies = bytearray(), np.zeros(1)
+    with _opened(path) as sound:
+        if sound.frames != _UNKNOWN_LENGTH:
+            _check_length(path, sound.frames, sound.samplerate)
+        while len(block := sound.read(_BLOCK_SAMPLES // sound.channels, "float32")):
+            if sound.channels > 1:
+                rows = np.ascontiguousarray(block.T[channels])
+                energies = energies + [_energy(row) for row in rows]
+                with np.errstate(all="ignore"):
+                    block = rows.mean(axis=0)
+            mean += block.data
+            _check_length(path, len(mean) // block.itemsize, sound.samplerate)
+        return np.frombuffer(mean, np.float32), energies, sound.samplerate
+
+
+def _check_length(path: Path, frames: int, rate: int) -> None:
+    longest = min(MAX_AUDIO_SECONDS * rate, MAX_AUDIO_SAMPLES)
+    if frames > longest:
         raise ArtvizError(
-            f"{path.name} is too long, or its header is damaged: at {sound.samplerate:,} Hz "
-            f"the limit is {longest // sound.samplerate // 60} minutes. Cut it into parts."
+            f"{path.name} is too long, or its header is damaged: at {rate:,} Hz "
+            f"the limit is {longest // rate // 60} minutes. Cut it into parts."
         )
-    if sound.channels == 1:
-        return checked_audio(path, sound.read(sound.frames, "float32"), sound.samplerate)
-    mean, energies = _mix(sound, slice(None))
-    # Channels out of phase cancel in the mean, and an unused one only adds noise.
-    if _energy(mean) < 0.3 * energies.max():
-        sound.seek(0)
-        loudest = int(energies.argmax())
-        mean, _ = _mix(sound, slice(loudest, loudest + 1))
-    return checked_audio(path, mean, sound.samplerate)
-
-
-def _mix(sound: soundfile.SoundFile, channels: slice) -> tuple[Array, Array]:
-    """The mean of `channels` and the energy of each, without holding them all in memory."""
-    mean, energies, done = np.empty(sound.frames, np.float32), np.zeros(1), 0
-    while len(block := sound.read(_BLOCK_SAMPLES // sound.channels, "float32")):
-        rows = np.ascontiguousarray(block.T[channels])
-        with np.errstate(all="ignore"):
-            mean[done : done + len(block)] = rows.mean(axis=0)
-        energies = energies + [_energy(row) for row in rows]
-        done += len(block)
-    return mean[:done], energies
 
 
 def _energy(samples: Array) -> float:
     return float(np.einsum("i,i", samples, samples, dtype=float))
 
 
-def _finished(path: Path) -> io.BytesIO:
-    """A WAV file whose recorder was killed before it wrote the length, with the length open."""
-    check_size(path, MAX_TRACK_BYTES)
-    return io.BytesIO(path.read_bytes().replace(b"data\0\0\0\0", b"data\xff\xff\xff\xff", 1))
+@contextmanager
+def _opened(path: Path) -> Iterator[_Stream]:
+    # Python opens the file: its errors name the cause, and it takes any name on any system.
+    with path.open("rb") as file:
+        source = mended_wav(path) or file.fileno()
+        with _Stream(source, closefd=False) as sound:
+            yield sound

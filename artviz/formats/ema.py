@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from artviz.base.errors import ArtvizError
@@ -10,7 +9,7 @@ from artviz.base.limits import MAX_TRACK_BYTES, check_size
 from artviz.data.tracks import Tracks
 from artviz.formats import carstens, est
 from artviz.formats.mview import is_mview, mview_map, read_mview_tracks
-from artviz.formats.record import recorded_origin
+from artviz.formats.record import as_recorded
 from artviz.formats.sensor_map import FILE_NAME, SensorMap, find_map
 from artviz.formats.sensors import articulators, is_midsagittal
 from artviz.formats.track_table import read_track_table
@@ -49,7 +48,7 @@ def read_raw(path: Path) -> Tracks:
     reader = _reader(path)
     if reader is None:
         raise ArtvizError(f"{path.name} is not EMA that artviz reads ({', '.join(EMA_SUFFIXES)}).")
-    return reader(path)
+    return as_recorded(path, reader(path))
 
 
 def on_app_axes(path: Path, raw: Tracks, mapping: SensorMap | None = None) -> Tracks:
@@ -58,7 +57,7 @@ def on_app_axes(path: Path, raw: Tracks, mapping: SensorMap | None = None) -> Tr
     tracks = mapping.apply(raw) if mapping else articulators(raw)
     if not tracks.channels:
         raise ArtvizError(f"{path.name} has no articulator with any position in x and y.")
-    return replace(tracks, origin=recorded_origin(path) or tracks.origin)
+    return tracks
 
 
 def map_for(path: Path, raw: Tracks) -> SensorMap | None:

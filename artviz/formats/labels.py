@@ -1,6 +1,7 @@
 """Phones and words from `.lab` files, TextGrids and MVIEW files."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from artviz.base.errors import ArtvizError
@@ -9,8 +10,9 @@ from artviz.base.limits import MAX_AUDIO_SECONDS
 from artviz.data.phones import Alphabet, alphabet_of
 from artviz.data.tiers import Interval, Tier
 from artviz.formats.intervals import checked_tier, in_alphabet
+from artviz.formats.loose_rows import loose_rows
 from artviz.formats.mview import is_mview, read_mview
-from artviz.formats.table import loose_rows, number
+from artviz.formats.table import number
 from artviz.formats.textgrid import read_textgrid
 
 # Where an utterance has both, the TextGrid is read: it is the one that people correct.
@@ -18,6 +20,9 @@ LABEL_SUFFIXES = (".textgrid", ".lab")
 _PHONE_TIER = re.compile(r"phon|seg|\bmau\b|laut|fone", re.IGNORECASE)
 _WORD_TIER = re.compile(r"word|\bort|w[oö]rt|\bmots?\b|palabra", re.IGNORECASE)
 _HTK_PER_SECOND = 10**7
+# How the phones of English are typed in Praat, each after a backslash.
+_TYPED = "sw ic ef ae as ab ct hs vt er tf dh sh zh ng rt gs :f"
+_TRIGRAPHS = dict(zip(_TYPED.split(), "əɪɛæɑɒɔʊʌɜθðʃʒŋɹɡː", strict=True))
 
 
 def read_labels(path: Path, alphabet: Alphabet | None = None) -> tuple[Tier | None, Tier | None]:
@@ -26,10 +31,18 @@ def read_labels(path: Path, alphabet: Alphabet | None = None) -> tuple[Tier | No
         utterance = read_mview(path)
         phones, words = utterance.phones, utterance.words
     elif path.suffix.lower() == ".textgrid":
-        phones, words = _phones_and_words(read_textgrid(path)[0])
+        phones, words = _phones_and_words([_in_unicode(tier) for tier in read_textgrid(path)[0]])
     else:
         phones, words = _read_lab(path), None
     return in_alphabet(phones, alphabet), words
+
+
+def _in_unicode(tier: Tier) -> Tier:
+    intervals = []
+    for each in tier.intervals:
+        label = re.sub(r"\\(..)", lambda code: _TRIGRAPHS.get(code[1], code[0]), each.label)
+        intervals.append(Interval(each.start, each.end, label))
+    return replace(tier, intervals=tuple(intervals))
 
 
 def _phones_and_words(tiers: list[Tier]) -> tuple[Tier | None, Tier | None]:
@@ -57,6 +70,8 @@ def _read_lab(path: Path) -> Tier | None:
                 f"{path.name}, line {line}: expected a start, an end and a label."
             ) from error
     if not rows:
+        if re.search(r"[0-9][.,][0-9]|\0", text):
+            raise ArtvizError(f"{path.name} has no rows of a start, an end and a label.")
         return None  # Forced aligners keep a bare transcript under this suffix.
     starts, ends, labels = (list(column) for column in zip(*rows, strict=True))
     if re.search(r"^#\s*$", text, re.MULTILINE) and len(set(ends)) == 1:

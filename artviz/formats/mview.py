@@ -19,15 +19,23 @@ from artviz.data.tracks import Origin, Tracks
 from artviz.data.utterance import Utterance
 from artviz.formats.intervals import checked_tier
 from artviz.formats.matlab import read_variables
-from artviz.formats.samples import AUDIO_RATES, checked_audio, checked_tracks, without_zeros
+from artviz.formats.samples import (
+    AUDIO_RATES,
+    check_extent,
+    checked_audio,
+    checked_tracks,
+    without_zeros,
+)
 from artviz.formats.sensor_map import SensorMap
-from artviz.formats.sensors import is_midsagittal
+from artviz.formats.sensors import is_midsagittal, is_named
 from artviz.formats.table import heading
 
 Entry = dict[str, Any]
 
-_HASKINS = {"td": "TR", "li": "JAW"}
+_HASKINS = {"td": "tr", "li": "jaw"}
 _SOURCE = "artviz, {}"
+_WIDEST = 7
+"""Columns of a sensor: a signal with more, and fewer rows, was saved on its side."""
 
 
 def is_mview(path: Path) -> bool:
@@ -61,17 +69,19 @@ def read_mview_tracks(path: Path) -> Tracks:
 def mview_map(raw: Tracks) -> SensorMap | None:
     """What MVIEW's conventions make of `raw`; None if its sensors have only numbers."""
     sensors = [channel[:-2] for channel in raw.channels if channel.endswith("_z")]
-    if not is_midsagittal([f"{sensor}_x" for sensor in sensors]):
-        return None
-    # Where there is a tongue rear and a blade, labs use TB for the blade or the body: the middle.
-    names = {"tr": "td"} if "td" not in sensors else {}
-    return SensorMap({sensor: names.get(sensor, sensor) for sensor in sensors}, "-x", "+z")
+    return (
+        SensorMap({name: name for name in sensors}, "-x", "+z") if is_named(raw.channels) else None
+    )
 
 
 def write_mview(path: Path, tracks: Tracks, audio: Audio | None) -> None:
-    """Write under Haskins' names. An instrument's own three axes are written as they are."""
+    """Write under Haskins' names. Numbered sensors keep the instrument's own axes."""
     from scipy.io import savemat
 
+    midsagittal = is_midsagittal(tracks.channels)
+    if is_named(tracks.channels) and not midsagittal:  # They would be taken for MVIEW's axes.
+        raise ArtvizError(f"Cannot write {path.name} until a sensor map says how the axes point.")
+    names = {ours: name for ours, name in _HASKINS.items() if name not in tracks.sensors}
     # The format has no start time: every signal begins at 0.
     lead = round(tracks.start * tracks.rate)
     gap = np.full((max(lead, 0), len(tracks.channels)), np.nan)
@@ -79,10 +89,10 @@ def write_mview(path: Path, tracks: Tracks, audio: Audio | None) -> None:
     signals = [("AUDIO", float(audio.rate), audio.samples[:, None])] if audio else []
     for sensor in tracks.sensors:
         x, y, z = tracks.select([f"{sensor}_{axis}" for axis in "xyz"]).values.T
-        if is_midsagittal(tracks.channels):
+        if midsagittal:
             x, y, z = -x, 0 * x, y
         signal = np.column_stack([x, y, z]).astype(np.float32)
-        signals.append((_HASKINS.get(sensor, sensor.upper()), float(tracks.rate), signal))
+        signals.append((names.get(sensor, sensor).upper(), float(tracks.rate), signal))
     fields = [(name, object) for name in ("NAME", "SRATE", "SIGNAL", "SOURCE")]
     entries = np.array([(*each, _SOURCE.format(tracks.origin)) for each in signals], fields)
     # MVIEW looks for a variable named like the file.
@@ -124,14 +134,19 @@ def _positions(path: Path, entries: list[Entry]) -> Tracks | None:
         if name and min(signal.shape) > 1 and entry["SRATE"].item() < AUDIO_RATES[0]:
             if name in sensors:
                 raise ArtvizError(f"{path.name} has two sensors named {entry['NAME']}.")
+            if len(signal) <= _WIDEST < signal.shape[1]:
+                signal = signal.T
             channels = [f"{name}_{axis}" for axis in ("xz" if signal.shape[1] == 2 else "xyz")]
             sensors[name] = checked_tracks(path, signal[:, :3], channels, entry["SRATE"].item())
     if not sensors:
         return None
     rate = float(max(each.rate for each in sensors.values()))
-    times = np.arange(round(max(each.end for each in sensors.values()) * rate) + 1) / rate
-    values = np.hstack([without_zeros(each).at(times) for each in sensors.values()])
+    frames = round(max(each.end for each in sensors.values()) * rate) + 1
     channels = [channel for each in sensors.values() for channel in each.channels]
+    check_extent(path, frames, len(channels))
+    values = np.hstack(
+        [without_zeros(each).at(np.arange(frames) / rate) for each in sensors.values()]
+    )
     source = str(entries[0].get("SOURCE"))
     origin = next((each for each in get_args(Origin) if source == _SOURCE.format(each)), "measured")
     return Tracks(values, tuple(channels), rate, origin=origin)

@@ -8,9 +8,10 @@ import numpy as np
 from artviz.base.errors import ArtvizError
 from artviz.base.files import read_text
 from artviz.base.signals import Array
-from artviz.data.tracks import TONGUE, Tracks
+from artviz.data.tracks import Tracks
 from artviz.formats.ema import is_ema, read_ema
-from artviz.formats.table import loose_rows, number
+from artviz.formats.loose_rows import loose_rows
+from artviz.formats.table import number
 
 _NAME = re.compile(r"(?<![a-z])pal(?![a-z])|palate", re.IGNORECASE)
 _LIST_SUFFIXES = (".dat", ".txt", ".csv", ".tsv", ".pal")
@@ -45,9 +46,11 @@ def _listed(path: Path) -> Array:
 
 
 def _roof(tracks: Tracks) -> Array:
-    """The highest point that a tongue sensor reached in each step from front to back."""
-    sensors = [sensor for sensor in tracks.sensors if sensor in TONGUE] or tracks.sensors
-    points = np.vstack([tracks.sensor(sensor) for sensor in sensors])
+    """The highest point in each step from front to back, of the sensor that travels farthest."""
+    paths = [
+        tracks.sensor(name) for name in (["pal"] if "pal" in tracks.sensors else tracks.sensors)
+    ]
+    points = max(paths, key=lambda path: np.nanstd(path[:, 0]))
     points = points[np.isfinite(points).all(axis=1)]
     points = points[np.argsort(-points[:, 1])]
     return points[np.unique(points[:, 0] // _STEP_MM, return_index=True)[1]]

@@ -1,16 +1,22 @@
 """Reading the record that lies beside an export and says how it was made."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from artviz.base.errors import ArtvizError
 from artviz.base.files import read_text
-from artviz.data.tracks import Origin
+from artviz.data.tracks import Origin, Tracks
 
 
 def record_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.settings.json")
+
+
+def as_recorded(path: Path, tracks: Tracks) -> Tracks:
+    """`tracks`, read from `path`, with the origin that its record gives them."""
+    return replace(tracks, origin=recorded_origin(path) or tracks.origin)
 
 
 def recorded_origin(path: Path) -> Origin | None:

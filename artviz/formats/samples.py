@@ -21,7 +21,7 @@ _FARTHEST = 1e6
 def checked_audio(path: Path, samples: Array, rate: float) -> Audio:
     """Mono float32 `samples` as Audio. A few that are not numbers become silence."""
     if not len(samples):
-        raise ArtvizError(f"{path.name} is empty: it holds no sound.")
+        raise ArtvizError(f"{path.name} holds no sound: it is empty, or was never finished.")
     _check_rate(path, rate, AUDIO_RATES)
     if not (samples.min() >= -1 and samples.max() <= 1):
         broken = ~(np.abs(samples) <= 2**31)
@@ -57,6 +57,10 @@ def timed_tracks(path: Path, times: Array, values: Array, channels: Sequence[str
         return checked_tracks(path, values, channels, 0)
     with np.errstate(invalid="ignore"):
         times = np.where(np.abs(times) < 1e12, times, np.nan).astype(float)
+    if np.isnan(times).any():
+        raise ArtvizError(
+            f"{path.name} is damaged: frame {np.isnan(times).argmax() + 1} has no time."
+        )
     steps = np.diff(times)
     if not (forwards := steps > 1e-9).all():
         row = int(forwards.argmin())
@@ -71,8 +75,9 @@ def timed_tracks(path: Path, times: Array, values: Array, channels: Sequence[str
 
     usual = steps[steps < 1.5 * np.median(steps)].mean()
     last = round(span / usual)
-    if last * max(len(channels), 1) * 8 > MAX_TRACK_BYTES or last > 100 * len(times):
+    if last > 100 * len(times):
         raise ArtvizError(f"{path.name} is damaged: its times jump by {steps.max():g} s.")
+    check_extent(path, last + 1, len(channels))
     tracks = checked_tracks(path, values, channels, _rate(last, span), start)
     grid = start + np.arange(last + 1) / tracks.rate
     positions = np.interp(grid, times, rows)
@@ -81,6 +86,12 @@ def timed_tracks(path: Path, times: Array, values: Array, channels: Sequence[str
     even = interpolate(tracks.values, np.where(distance < 0.1, nearest, positions))
     even[distance > 0.75] = np.nan
     return checked_tracks(path, even, channels, tracks.rate, start)
+
+
+def check_extent(path: Path, frames: int, channels: int) -> None:
+    """Refuse tracks that are small in their file, but would not be on an even grid."""
+    if frames * channels * 4 > MAX_TRACK_BYTES:
+        raise ArtvizError(f"{path.name} spans too many frames ({frames:,}). Cut it into parts.")
 
 
 def without_zeros(tracks: Tracks) -> Tracks:

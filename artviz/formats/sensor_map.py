@@ -74,8 +74,6 @@ def write_map(path: Path, mapping: SensorMap) -> None:
 
 
 def find_map(ema_path: Path) -> SensorMap | None:
-    """The map kept in the recording's folder, or in the one above (Carstens has a `pos` folder)."""
-    for folder in ema_path.absolute().parents[:2]:
-        if (folder / FILE_NAME).is_file():
-            return read_map(folder / FILE_NAME)
-    return None
+    """The map kept in the recording's folder, if there is one."""
+    kept = ema_path.with_name(FILE_NAME)
+    return read_map(kept) if kept.is_file() else None

@@ -11,10 +11,12 @@ from artviz.base.errors import ArtvizError
 from artviz.data.tracks import SENSORS, Tracks
 from artviz.formats.table import heading
 
-_POSITION = re.compile(r"(.+)_([xyz])(?:_mm)?")
+# MOCHA's palate recording calls its tracing coil `palx` and `paly`.
+_POSITION = re.compile(r"(.+(?=_)|pal)_?([xyz])(?:_mm)?")
 _UNNAMED = re.compile(r"(ch|channel|sensor|s)_?\d+")
 _HEAD = re.compile(r"ui|bn|nose|nasion|head|[lr]ma|.*mastoid.*|(.*_|[lr])?(ref|ear)(_.*|[lr]|\d*)")
-_SYNONYMS = {"jaw": "li", "velum": "v"}
+# Beside Haskins' tongue rear (TR), its blade (TB) is the middle one of three, as our `tb` is.
+_SYNONYMS = {"tr": "td", "jaw": "li", "velum": "v"}
 
 
 def position_columns(path: Path, names: Sequence[str]) -> dict[str, int]:
@@ -27,12 +29,20 @@ def position_columns(path: Path, names: Sequence[str]) -> dict[str, int]:
                 raise ArtvizError(f"{path.name} has two columns named {channel}. Remove one.")
     if not columns:
         raise ArtvizError(f"{path.name} has no positions: none is named like tt_x or ch1_x.")
+    for channel in columns:
+        if sum(f"{channel[:-1]}{axis}" in columns for axis in "xyz") < 2:
+            raise ArtvizError(f"{path.name} has {channel}, but no second axis of that sensor.")
     return columns
+
+
+def is_named(channels: Sequence[str]) -> bool:
+    """Whether the sensors have names rather than numbers."""
+    return not any(_UNNAMED.fullmatch(name[:-2]) for name in channels)
 
 
 def is_midsagittal(channels: Sequence[str]) -> bool:
     """Whether the sensors are named and have two axes, which are then taken to be artviz's."""
-    return not any(name.endswith("_z") or _UNNAMED.fullmatch(name[:-2]) for name in channels)
+    return is_named(channels) and not any(name.endswith("_z") for name in channels)
 
 
 def articulators(tracks: Tracks) -> Tracks:

@@ -13,10 +13,13 @@ from artviz.base.errors import ArtvizError
 from artviz.base.files import atomic, read_text
 from artviz.base.signals import Array
 
+Parser = Callable[[str], float]
+
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _TITLE_LINES = 100
 _MISSING = ("", "na", "n/a", "#n/a", "null", "none", "-", "--undefined--")
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+# Text that a spreadsheet would run. Negative numbers and MOCHA's `@` and `@@` are harmless.
+_FORMULA = re.compile(r"(?!-[0-9.]+\Z|@+\Z)'*\s*[=+\-@]")
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,32 @@ class Table:
         except csv.Error as error:
             raise ArtvizError(f"{self.path.name} is not a table: {error}.") from error
 
-    def numbers(
-        self, columns: Sequence[int], parsers: Mapping[int, Callable[[str], float]] = {}
-    ) -> Array:
+    def numbers(self, columns: Sequence[int], parsers: Mapping[int, Parser] = {}) -> Array:
         """Shape (rows, columns), NaN where a cell is empty. `parsers` read cells of words."""
+        try:
+            return self._regular_numbers(columns, parsers)
+        except ValueError:
+            return self._numbers_by_cell(columns, parsers)
+
+    def _regular_numbers(self, columns: Sequence[int], parsers: Mapping[int, Parser]) -> Array:
+        """Several times faster, but a ValueError unless every line is plain and complete."""
+        lines, mark = [line for line in self.lines if line], self.separator
+        if {line.count(mark) for line in lines} != {len(self.header) - 1} or mark == " ":
+            raise ValueError
+        empty, gap = mark * 2, f"{mark}nan{mark}"
+        filled = ((line + mark).replace(empty, gap).replace(empty, gap) for line in lines)
+        if mark != ",":
+            filled = (line.replace(",", ".") for line in filled)
+        return np.loadtxt(
+            filled,
+            delimiter=mark,
+            comments=None,
+            usecols=columns,
+            converters=dict(parsers),
+            ndmin=2,
+        )
+
+    def _numbers_by_cell(self, columns: Sequence[int], parsers: Mapping[int, Parser]) -> Array:
         width = max(columns) + 1
         rows = []
         for line, cells in self.rows():
@@ -116,38 +141,9 @@ def number(text: str) -> float:
         raise ValueError(f"“{text[:30]}” is not a number") from None
 
 
-def loose_rows(text: str) -> list[tuple[int, list[str]]]:
-    """Line numbers and cells of a table that has no header: `.lab` files and palate traces.
-
-    Lines above the first that begins with a number are titles; `#` begins a comment line.
-    """
-    rows: list[tuple[int, list[str]]] = []
-    for index, line in enumerate(text.split("\n"), start=1):
-        cells = _loose_cells(line[:100_000])
-        if cells and not cells[0].startswith("#") and (rows or _is_data(cells)):
-            rows.append((index, cells))
-    return rows
-
-
-def _is_data(cells: list[str]) -> bool:
-    try:
-        return len(cells) > 1 and all(math.isfinite(number(cell)) for cell in cells[:2])
-    except ValueError:
-        return False
-
-
-def _loose_cells(line: str) -> list[str]:
-    """The cells under the first separator that leaves two numbers in front."""
-    for separator in ("\t", ";", " ", ",", "|"):
-        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        cells = [cell.strip() for cell in row if cell.strip()]
-        if _is_data(cells):
-            return cells
-    return line.split() if line.strip('\t;,|" ') else []
-
-
 def _cell(value: object) -> object:
     if isinstance(value, str):
+        value = value.replace("\r", " ")  # Python before 3.13 would leave it unquoted.
         return f"'{value}" if _FORMULA.match(value) else value
     if isinstance(value, float | np.floating):
         return f"{value:.8g}" if math.isfinite(value) else ""

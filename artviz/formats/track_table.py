@@ -41,9 +41,9 @@ def _ndi_wave(table: Table, time: int) -> Tracks:
         [index for index, name in enumerate(table.header) if name == wanted]
         for wanted in ("state", "tx", "ty", "tz")
     )
-    if any(len(axis) != len(states) for axis in axes):
-        raise ArtvizError(f"{table.path.name} lacks a State, Tx, Ty or Tz column for some sensor.")
-    columns = [column for sensor in zip(states, *axes, strict=True) for column in sensor]
+    columns = [column for sensor in zip(states, *axes, strict=False) for column in sensor]
+    if columns != sorted(states + [column for axis in axes for column in axis]):
+        raise ArtvizError(f"{table.path.name} needs State, Tx, Ty, Tz in order for each sensor.")
     rows = table.numbers([time, *columns], dict.fromkeys(states, _is_ok))
     sensors = rows[:, 1:].reshape(len(rows), len(states), 4)
     # The numbers beside any other state look like positions, but are not.

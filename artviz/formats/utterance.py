@@ -12,7 +12,7 @@ from artviz.formats.ema import EMA_SUFFIXES, is_ema, on_app_axes, read_ema
 from artviz.formats.intervals import in_alphabet
 from artviz.formats.labels import LABEL_SUFFIXES, read_labels
 from artviz.formats.mview import is_mview, read_mview
-from artviz.formats.record import recorded_origin
+from artviz.formats.record import as_recorded, recorded_origin
 
 _PREFERRED = (*AUDIO_SUFFIXES, *EMA_SUFFIXES, *LABEL_SUFFIXES, ".txt", ".bin")
 
@@ -56,7 +56,7 @@ def read_utterance(files: Files, alphabet: Alphabet | None = None) -> Utterance:
     """Read each file once. Without an `alphabet`, the utterance's own labels decide it."""
     if files.ema and is_mview(files.ema):
         held = read_mview(files.ema)
-        ema = held.ema and on_app_axes(files.ema, held.ema)
+        ema = held.ema and on_app_axes(files.ema, as_recorded(files.ema, held.ema))
     else:
         held, ema = Utterance(files.name, None), files.ema and read_ema(files.ema)
     audio, phones, words = held.audio, in_alphabet(held.phones, alphabet), held.words

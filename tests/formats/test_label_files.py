@@ -1,0 +1,127 @@
+"""`.lab` files and TextGrids, the latter against Praat itself."""
+
+import shutil
+import subprocess
+
+import parselmouth
+import pytest
+from parselmouth.praat import call
+
+from artviz.base.errors import ArtvizError
+from artviz.data.tiers import Interval, Tier
+from artviz.formats.labels import read_labels
+from artviz.formats.textgrid import read_textgrid, write_textgrid
+
+LAB = "0 0.25 sil\n0.25 0.5 dh\n0.5 1.5 @\n"
+EXPECTED = (Interval(0, 0.25, "sil"), Interval(0.25, 0.5, "dh"), Interval(0.5, 1.5, "@"))
+AWKWARD = 'say "ə" ! 1 = 2\n<b>item [3]:</b>'
+
+
+def lab(tmp_path, content, alphabet=None):
+    (tmp_path / "a.lab").write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_labels(tmp_path / "a.lab", alphabet)[0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LAB,
+        LAB.replace(" ", "\t").replace("\n", "\r\n").encode("utf-16"),
+        LAB.replace(" ", ";").replace(".", ",").encode("utf-8-sig"),
+        LAB.replace(".", ","),
+        "start,end,label\n" + LAB.replace(" ", ",") + ",,\n",
+        'Übung 1\n\n0,"0,25","sil"\n"0,25","0,5",dh\n"0,5","1,5",@'.encode("cp1252"),
+        "0 2500000 sil -12.5\n2500000 5000000 dh -3.0 THE\n5000000 15000000 @ -7.1\n",
+        "separator ;\nnfields 1\n#\n  0.25 121 sil\n  0.5 121 dh\n  1.5 121 @\n",
+        "0.5 1.5 @\n0 0.3 sil\n0.25 0.5 dh\n0.25 0.5 dh\n0.5 0.5 t\n",
+    ],
+    ids=["clean", "tabs", "semicolons", "commas", "csv", "quoted", "htk", "xlabel", "untidy"],
+)
+def test_lab_files_as_people_save_them(tmp_path, content):
+    assert lab(tmp_path, content) == Tier("phones", EXPECTED, "mocha")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (LAB + "1.5 end sil\n", "line 4"),
+        (LAB + "2 1.7 t\n", "“t”.*impossible"),
+        (LAB + "2 inf t\n", "impossible"),
+        (LAB + "0.6 0.7 t\n", "“t”.*overlaps.*“@”"),
+        ("0 4000 h#\n4000 9000 dh\n", "seconds"),
+        ("sil 0 0.25\n", "no rows"),
+    ],
+)
+def test_ambiguous_labels_are_refused(tmp_path, content, cause):
+    with pytest.raises(ArtvizError, match=cause):
+        lab(tmp_path, content)
+
+
+def test_alphabets(tmp_path):
+    for alphabet, sound in [("mocha", "ʌ"), ("arpabet", "ʊ")]:
+        tier = lab(tmp_path, "0 0.5 uh\n", alphabet)
+        assert tier.ipa(tier.intervals[0]) == sound
+    foreign = lab(tmp_path, '0 0.5 "a:\n0.5 1 =x y\n')
+    assert (foreign.alphabet, [each.label for each in foreign.intervals]) == (None, ['"a:', "=x y"])
+    assert lab(tmp_path, "A bare transcript.\n") is None
+
+
+@pytest.fixture
+def praat_grid():
+    grid = call("Create TextGrid", 0, 2, "notes Wort clicks seg", "clicks")
+    for tier, label in [(1, AWKWARD), (2, "the"), (4, "\\dh")]:
+        call(grid, "Insert boundary", tier, 1e-5)
+        call(grid, "Insert boundary", tier, 0.75)
+        call(grid, "Set interval text", tier, 2, label)
+    call(grid, "Insert point", 3, 0.5, "ʘ")
+    return grid
+
+
+@pytest.mark.parametrize("form", ["text", "short text", "chronological text"])
+def test_every_text_form_that_praat_saves(tmp_path, praat_grid, form):
+    path = tmp_path / "a.TextGrid"
+    call(praat_grid, f"Save as {form} file", str(path))
+    tiers, points = read_textgrid(path)
+    assert tiers[0] == Tier("notes", (Interval(1e-5, 0.75, AWKWARD),))
+    assert points == {"clicks": [(0.5, "ʘ")]}
+    phones, words = read_labels(path)
+    assert phones == Tier("seg", (Interval(1e-5, 0.75, "ð"),), "ipa")
+    assert words == Tier("Wort", (Interval(1e-5, 0.75, "the"),))
+
+
+def test_binary_and_truncated_textgrids_are_named(tmp_path, praat_grid):
+    path = tmp_path / "a.TextGrid"
+    call(praat_grid, "Save as binary file", str(path))
+    with pytest.raises(ArtvizError, match="Save as text file"):
+        read_labels(path)
+    call(praat_grid, "Save as text file", str(path))
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(ArtvizError, match="cut short"):
+        read_labels(path)
+
+
+def test_trigraphs_mean_what_they_do_in_praat(tmp_path):
+    typed = r"\sw\ic\ef\ae\as\ab\ct\hs\vt\er\tf\dh\sh\zh\ng\rt\gs\:f"
+    write_textgrid(tmp_path / "a.TextGrid", [Tier("phones", (Interval(0, 1, typed),))], 1)
+    grid = parselmouth.read(str(tmp_path / "a.TextGrid"))
+    call(grid, "Convert to Unicode")
+    (ours,) = read_labels(tmp_path / "a.TextGrid")[0].intervals
+    assert ours.label == call(grid, "Get label of interval", 1, 1)
+
+
+@pytest.mark.skipif(not shutil.which("praat"), reason="needs Praat")
+def test_praat_opens_ours_and_saves_the_same(tmp_path):
+    tiers = [
+        Tier("phones", EXPECTED[1:], model_labelled=True),
+        Tier('my "notes"', (Interval(0.1, 2.5, AWKWARD),)),
+        Tier("empty", ()),
+    ]
+    points = {"marks": [(1.0, "NONS"), (0.5, "GONS"), (1.0, "MAXC")]}
+    write_textgrid(tmp_path / "ours.TextGrid", tiers, 2.0, points)
+    script = 'Read from file: "ours.TextGrid"\nSave as short text file: "back.TextGrid"\n'
+    script += "n = Get number of intervals: 1\nwriteInfo: n\n"
+    (tmp_path / "open.praat").write_text(script)
+    command = ["praat", "--no-pref-files", "--run", tmp_path / "open.praat"]
+    assert subprocess.run(command, check=True, capture_output=True).stdout.strip() == b"4"
+    back = read_textgrid(tmp_path / "back.TextGrid")
+    assert back == (tiers, {"marks": [(0.5, "GONS"), (1.0, "NONS MAXC")]})

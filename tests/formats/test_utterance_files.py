@@ -1,0 +1,70 @@
+"""Which files make up an utterance."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from artviz.data.audio import Audio
+from artviz.data.settings import Settings
+from artviz.data.tracks import Tracks
+from artviz.export.record import record_settings
+from artviz.export.tracks import export_tracks
+from artviz.formats.audio import write_audio
+from artviz.formats.utterance import Files, files_of, find_files, read_utterance
+
+TRACKS = Tracks(np.arange(20.0).reshape(10, 2), ("tt_x", "tt_y"), 100)
+AUDIO = Audio(np.linspace(-0.5, 0.5, 1600, dtype=np.float32), 16_000)
+
+
+def test_a_folder_is_grouped_by_name(tmp_path):
+    names = "a.WAV A.Ema a.lab a.lar a.epg ._a.wav b.1.flac b.1.lab b.1.TextGrid README.txt all.mlf"
+    for name in names.split():
+        (tmp_path / name).touch()
+    (tmp_path / "folder.wav").mkdir()
+    (tmp_path / "folds.csv").write_text("utterance,fold\na,0\n")
+    for name in ("a.csv", "c.csv", "d.mat"):
+        export_tracks(tmp_path / name, TRACKS)
+    a = Files("a", tmp_path / "a.WAV", tmp_path / "A.Ema", tmp_path / "a.lab")
+    assert find_files(tmp_path.iterdir()) == [
+        a,
+        Files("b.1", tmp_path / "b.1.flac", None, tmp_path / "b.1.TextGrid"),
+        Files("c", None, tmp_path / "c.csv"),
+        Files("d", *[tmp_path / "d.mat"] * 3),
+    ]
+    assert files_of(tmp_path / "a.lar") == files_of(tmp_path / "a.lab") == a
+    assert files_of(tmp_path / "a.csv") == replace(a, ema=tmp_path / "a.csv")
+    with pytest.raises(FileNotFoundError):
+        files_of(tmp_path / "a.flac")
+
+
+def test_sound_under_any_suffix_opens(tmp_path):
+    write_audio(tmp_path / "a.wav", AUDIO)
+    utterance = read_utterance(files_of((tmp_path / "a.wav").rename(tmp_path / "a.take")))
+    assert (utterance.audio.duration, utterance.ema) == (0.1, None)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".mat", ".ema"])
+@pytest.mark.parametrize("facts", [{}, {"origin": "estimated"}])
+def test_an_estimate_beside_its_audio_is_not_a_measurement(tmp_path, suffix, facts):
+    write_audio(tmp_path / "a.wav", AUDIO)
+    path = tmp_path / f"a{suffix}"
+    export_tracks(path, replace(TRACKS, origin="estimated"))
+    record_settings(path, Settings(), **facts)
+    assert read_utterance(files_of(tmp_path / "a.wav")).ema is None
+    assert read_utterance(files_of(path)).ema.origin == "estimated"
+
+    export_tracks(path, TRACKS)
+    record_settings(path, Settings(), origin="measured")
+    assert read_utterance(files_of(tmp_path / "a.wav")).ema.origin == "measured"
+
+
+def test_files_beside_an_mview_file_come_before_what_it_holds(tmp_path, save_mview):
+    signals = [("AUDIO", 8000, np.zeros((80, 1))), ("TT", 100, np.ones((5, 3)))]
+    path = save_mview(tmp_path / "a.mat", signals, "Naïve.", [("N", [0, 0.1])])
+    own = read_utterance(files_of(path))
+    assert (own.audio.rate, own.prompt, own.phones.alphabet) == (8000, "Naïve.", "arpabet")
+    write_audio(tmp_path / "a.wav", AUDIO)
+    (tmp_path / "a.lab").write_text("0 0.1 m\n")
+    beside = read_utterance(files_of(path))
+    assert (beside.audio.rate, beside.phones.intervals[0].label) == (16_000, "m")
