@@ -1,14 +1,15 @@
 """The `artviz` program: a command if one is named, and otherwise the window."""
 
-import multiprocessing
 import sys
 
+from artviz.base import worker
 from artviz.cli import main as cli
 
 
 def main() -> int:
-    multiprocessing.freeze_support()
     arguments = sys.argv[1:]
+    if arguments == [worker.FLAG]:  # A standalone app is its own worker's interpreter.
+        return worker.serve()
     if cli.wants_command(arguments):
         return cli.run(arguments)
     from artviz.gui import app  # Only the window needs Qt and a display.

@@ -16,9 +16,11 @@ def read_text(path: Path) -> str:
     """The text of a file as Praat, Windows or a spreadsheet saved it, with `\\n` line ends."""
     check_size(path, MAX_TEXT_BYTES)
     # Phonetic symbols look like garbage to the default threshold.
-    text = charset_normalizer.from_path(
+    readings = charset_normalizer.from_path(
         path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100
-    ).best()
+    )
+    # Nearly any bytes pass for cp1252, so it comes last.
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if text is None:
         raise ArtvizError(f"{path.name} is not text in UTF-8, UTF-16 or Latin-1.")
     return str(text).replace("\r\n", "\n").replace("\r", "\n")

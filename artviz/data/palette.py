@@ -1,6 +1,6 @@
 """Colours with a meaning, the same on screen and in print.
 
-They are Okabe and Ito's, which colour-blind viewers can tell apart.
+They follow Okabe and Ito's set, which colour-blind viewers can tell apart.
 """
 
 from artviz.data.phones import Manner
@@ -8,7 +8,8 @@ from artviz.data.phones import Manner
 ESTIMATED = "#D55E00"
 MMSE = "#56B4E9"
 SYNTHETIC = "#009E73"
-PINNED = ("#0072B2", "#CC79A7", "#E69F00")
+IMITATION = "#0072B2"
+PINNED = ("#CC79A7", "#E69F00", "#8877DD")
 MANNER: dict[Manner, str] = {
     "vowel": "#E69F00",
     "stop": "#0072B2",

@@ -1,0 +1,23 @@
+"""Every stage of one utterance, as one speaker's models see it."""
+
+from artviz.analysis.decomposer import Decomposer
+from artviz.analysis.inverter import Inverter
+from artviz.analysis.scorer import Scorer
+from artviz.base.errors import ArtvizError
+from artviz.data.utterance import Utterance
+from artviz.speaker.corpus import Corpus
+from artviz.speaker.speaker import Speaker
+
+
+class Analysis:
+    """Nothing is computed until it is asked for, and each stage remembers its last result."""
+
+    def __init__(
+        self, utterance: Utterance, speaker: Speaker, anchors_from: Corpus | None = None
+    ) -> None:
+        if utterance.audio is None:
+            raise ArtvizError(f"{utterance.name} has no audio to analyse.")
+        self.utterance, self.audio, self.speaker = utterance, utterance.audio, speaker
+        self.inverter = Inverter(utterance, speaker)
+        self.decomposer = Decomposer(utterance, speaker, anchors_from)
+        self.scorer = Scorer(self.inverter, self.decomposer)

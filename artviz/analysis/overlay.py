@@ -1,0 +1,84 @@
+"""Laying estimates over what was recorded, and saying what the overlay means."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from artviz.analysis.inverter import Estimate
+from artviz.base.signals import correlation
+from artviz.data import palette
+from artviz.data.lanes import Source
+from artviz.data.settings import Settings
+from artviz.data.tracks import Tracks
+from artviz.data.utterance import Utterance
+from artviz.speaker.speaker import Speaker
+
+DEFAULT_SIGNALS = ("tt_y", "tb_y", "ll_y")
+
+
+def sources_of(
+    utterance: Utterance, estimate: Estimate | None, mmse: bool = False, spread: bool = False
+) -> list[Source]:
+    """What was recorded, then what was estimated."""
+    ema = utterance.ema
+    sources = [Source(ema, ema.origin)] if ema else []
+    if estimate:
+        foreign = None if estimate.own_voice else ema
+        if mmse:
+            sources.append(Source(moved_onto(estimate.mmse, foreign), "MMSE", palette.MMSE))
+        label = "estimated (shifted)" if foreign else "estimated"
+        band = estimate.spread if spread else None
+        tracks = moved_onto(estimate.tracks, foreign)
+        sources.append(Source(tracks, label, palette.ESTIMATED, spread=band))
+    return sources
+
+
+def moved_onto(tracks: Tracks, reference: Tracks | None) -> Tracks:
+    """`tracks` with the mean position of `reference`: of two mouths, only shapes compare."""
+    if reference is None:
+        return tracks
+    offsets = reference.select(tracks.channels).at(tracks.times) - tracks.values
+    shift = np.nansum(offsets, axis=0) / np.maximum(np.isfinite(offsets).sum(axis=0), 1)
+    return replace(tracks, values=tracks.values + shift)
+
+
+def agreement(tracks: Tracks, reference: Tracks) -> dict[str, float]:
+    """r for each channel that moves in both."""
+    r = correlation(tracks.values, reference.select(tracks.channels).at(tracks.times))
+    return {name: float(x) for name, x in zip(tracks.channels, r, strict=True) if np.isfinite(x)}
+
+
+def notes_of(estimate: Estimate | None) -> dict[str, str]:
+    """Each channel's accuracy, in short."""
+    accuracy = estimate and estimate.accuracy
+    if not accuracy:
+        return {}
+    return {
+        channel: accuracy_in_short(None if accuracy.rmse is None else accuracy.rmse[n], accuracy.r[n])
+        for n, channel in enumerate(accuracy.channels)
+    }
+
+
+def accuracy_in_short(rmse: float | None, r: float) -> str:
+    parts = [f"{rmse:.2f} mm"] if rmse is not None and np.isfinite(rmse) else []
+    return ", ".join(parts + ([f"r {r:.2f}"] if np.isfinite(r) else []))
+
+
+def settings_in_short(settings: Settings) -> str:
+    parts = [settings.features, settings.method, settings.method != "gmm" and f"K {settings.k}"]
+    off = [f"no {name}" for name in ("ridge", "lowpass", "drift") if not getattr(settings, name)]
+    return ", ".join(part for part in (*parts, f"ND {settings.nd}", *off) if part)
+
+
+def caption_of(estimate: Estimate, speaker: Speaker) -> str:
+    """Whose anatomy an estimate shows, and how far it can be trusted."""
+    synthetic = speaker.corpus.synthetic
+    name = f"the synthetic speaker {speaker.name}" if synthetic else speaker.name
+    if estimate.own_voice:
+        easy = " Real speakers are harder." if synthetic else ""
+        return f"The mouth of {name}, estimated by a model that never heard this sentence.{easy}"
+    whose = f"This is how {name} would move to make this sound, not the mouth that was recorded."
+    if estimate.features == "mfcc":
+        return f"{whose} MFCCs do not carry over to another voice: this is little more than a guess."
+    trust = "only a rough guide to" if synthetic else "a fair guide to"
+    return f"{whose} It is {trust} the timing and direction of large movements, not to millimetres."
