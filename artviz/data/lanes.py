@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from artviz.base.signals import Array
+from artviz.data.audio import Audio
 from artviz.data.landmarks import Mark
 from artviz.data.tracks import Tracks
 
@@ -73,3 +74,19 @@ class Strip:
 
     title: str
     blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Waveform:
+    audio: Audio
+
+
+@dataclass(frozen=True)
+class Spectrogram:
+    audio: Audio
+    window_ms: float = 5.0
+    ceiling_hz: float = 5000.0
+    range_db: float = 50.0
+
+
+Row = Waveform | Spectrogram | Strip | Lane

@@ -1,26 +1,44 @@
-"""A view of an utterance as a figure for print."""
+"""A view of an utterance as a figure for print, two journal columns wide."""
 
+import textwrap
+import threading
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from artviz.data.audio import Audio
-from artviz.data.lanes import Lane, Strip
+from artviz.base.errors import ArtvizError
+from artviz.base.files import atomic
+from artviz.data.lanes import Lane, Row, Spectrogram, Strip, Waveform
 from artviz.data.tracks import Tracks
 from artviz.kinematics.outline import Anatomy
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 SUFFIXES = (".pdf", ".svg", ".png")
 
+# In inches.
+_WIDTH, _LEFT, _RIGHT = 7.1, 1.05, 0.12
+_HEIGHTS = {Waveform: 0.42, Spectrogram: 1.0, Strip: 0.2, Lane: 0.75}
+_GAP, _LINE, _TIME_AXIS, _SIDE = 0.07, 0.15, 0.42, 2.9
 
-@dataclass(frozen=True)
-class Waveform:
-    audio: Audio
-
-
-@dataclass(frozen=True)
-class Spectrogram:
-    audio: Audio
-    window_ms: float = 5.0
-    ceiling_hz: float = 5000.0
-    range_db: float = 50.0
+_STYLE = {
+    "font.size": 7.5,
+    "text.parse_math": False,  # Titles and labels are the user's text.
+    "pdf.fonttype": 42,  # TrueType: journals refuse Type 3.
+    "axes.linewidth": 0.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    **{f"{axis}tick.major.width": 0.5 for axis in "xy"},
+    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
+    **{f"{axis}tick.labelsize": 7 for axis in "xy"},
+    "legend.frameon": False,
+}
+# The bundled DejaVu Sans has all of the IPA, but no Chinese, Japanese or Korean.
+_OTHER_SCRIPTS = ("Arial Unicode MS", "Microsoft YaHei", "Noto Sans CJK JP", "Droid Sans Fallback")
+_STYLING = threading.Lock()  # Matplotlib's style is global.
 
 
 @dataclass(frozen=True)
@@ -35,9 +53,88 @@ class Side:
 class FigureContent:
     start: float
     end: float
-    rows: tuple[Waveform | Spectrogram | Strip | Lane, ...]
+    rows: tuple[Row, ...]
     """From top to bottom, over one time axis."""
     title: str = ""
     side: Side | None = None
     caption: str = ""
     """Small print below, such as whose anatomy an estimate shows."""
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise ArtvizError(f"A figure's name must end in {', '.join(SUFFIXES)}: not {path.name}.")
+
+
+def export_figure(path: Path, content: FigureContent) -> None:
+    """Vector graphics with the fonts embedded, or a PNG at 300 dots an inch."""
+    from matplotlib import font_manager, style
+
+    check_suffix(path)
+    if not content.start < content.end:
+        raise ArtvizError("A figure must start before it ends.")
+    installed = font_manager.get_font_names()
+    fonts = ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)]
+    with (
+        _STYLING,
+        style.context(["default", _STYLE | {"font.family": fonts}]),
+        atomic(path) as draft,
+    ):
+        draw_figure(content).savefig(draft, dpi=300)
+
+
+def draw_figure(content: FigureContent) -> "Figure":
+    from matplotlib.figure import Figure
+
+    from artviz.export import figure_rows, figure_side
+
+    side, rows = content.side, content.rows
+    keys = figure_rows.legend(rows)
+    title = textwrap.wrap(figure_rows.printable(content.title), 85, max_lines=3)
+    caption = textwrap.wrap(
+        figure_rows.printable(content.caption), 52 if side else 115, max_lines=8
+    )
+    top = 0.14 + 0.18 * len(title)
+    stack = sum(_HEIGHTS[type(row)] + _GAP for row in rows) + _TIME_AXIS * bool(rows)
+    legend = _LINE * (len(keys) if side else -(-len(keys) // 4))
+    below = legend + _LINE * len(caption) + 0.1
+    height = top + stack + max(below, _SIDE + 0.1 if side else 0)
+    figure = Figure((_WIDTH, height))
+
+    def place(x: float, down: float) -> tuple[float, float]:
+        return x / _WIDTH, 1 - down / height
+
+    def add_axes(x: float, down: float, wide: float, high: float) -> "Axes":
+        return figure.add_axes((*place(x, down + high), wide / _WIDTH, high / height))
+
+    figure.text(*place(_LEFT, 0.07), "\n".join(title), size=9, va="top")
+    for row in rows:
+        axes = add_axes(_LEFT, top, _WIDTH - _LEFT - _RIGHT, _HEIGHTS[type(row)])
+        figure_rows.draw(axes, row, content.start, content.end)
+        axes.tick_params(bottom=not isinstance(row, Strip), labelbottom=False)
+        if side and not isinstance(row, Strip):
+            axes.axvline(side.time, color=figure_rows.FAINT, lw=0.6, ls=(0, (4, 2)))
+        top += _HEIGHTS[type(row)] + _GAP
+    if rows:
+        axes.tick_params(bottom=True, labelbottom=True)
+        axes.set_xlabel("Time (s)")
+        top += _TIME_AXIS
+
+    if keys:
+        figure.legend(
+            keys.values(),
+            keys,
+            loc="upper left",
+            bbox_to_anchor=place(_LEFT, top - 0.05),
+            ncols=1 if side else 4,
+            borderaxespad=0,
+            borderpad=0,
+            labelspacing=0.45,
+        )
+    figure.text(
+        *place(_LEFT, top + legend), "\n".join(caption), size=6.5, va="top", linespacing=1.5
+    )
+    if side:
+        axes = add_axes(_WIDTH - _RIGHT - _SIDE, top + 0.08, _SIDE, _SIDE - 0.35)
+        figure_side.draw(axes, side.anatomy, side.measured, side.estimated, side.time)
+    return figure

@@ -10,7 +10,7 @@ from artviz.base.signals import Array, lowpass, runs
 from artviz.data.landmarks import LANDMARKS, Mark
 from artviz.data.tracks import Tracks
 from artviz.kinematics.curves import cubic
-from artviz.kinematics.signals import SMOOTHING_HZ, compute, describe, velocity
+from artviz.kinematics.signals import SMOOTHING_HZ, compute, describe, excerpt, velocity
 
 THRESHOLD = 0.2
 """A movement starts and ends at this share of the way from a speed minimum up to its peak."""
@@ -130,22 +130,20 @@ def _movement(
     tracks: Tracks, signal: str, start: float, end: float, palate: Array | None
 ) -> _Movement:
     """The unbroken stretch that holds `start` to `end`, up to _REACH further on either side."""
-    first, last = (round((time - tracks.start) * tracks.rate) for time in (start, end))
-    reach = round(_REACH * tracks.rate)
-    offset = max(0, first - reach)
-    near = replace(tracks, values=tracks.values[offset : max(0, last + reach)])
+    near = excerpt(tracks, start - _REACH, end + _REACH)
+    first, last = (round((time - near.start) * near.rate) for time in (start, end))
     is_sensor = signal in tracks.sensors
     values = near.sensor(signal) if is_sensor else compute(signal, near, palate)[:, None]
-    for a, b in runs(np.isfinite(values).all(axis=1)) + offset:
+    for a, b in runs(np.isfinite(values).all(axis=1)):
         if a <= first and last < b and b - a > 1:
-            values = values[a - offset : b - offset].astype(float)
-            edges = (tracks.start + np.array([a, b - 1]) / tracks.rate) * _GRID_HZ
+            values = values[a:b].astype(float)
+            edges = (near.start + np.array([a, b - 1]) / tracks.rate) * _GRID_HZ
             times = np.arange(round(edges[0]), round(edges[1]) + 1) / _GRID_HZ
-            frames = (times - tracks.start) * tracks.rate - a
+            frames = (times - near.start) * tracks.rate - a
             position = cubic(lowpass(values, SMOOTHING_HZ, tracks.rate), frames)
             speed = np.linalg.norm(cubic(velocity(values, tracks.rate), frames), axis=1)
             return _Movement(times, position, speed)
-    outside = first < 0 or last >= len(tracks.values)
+    outside = first < 0 or last >= len(near.values)
     span = f"the track runs from {tracks.start:.2f} to {tracks.end:.2f} s"
     raise _no_gesture(signal, (start + end) / 2, span if outside else "the track has a gap there")
 

@@ -11,7 +11,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -81,6 +81,14 @@ def compute(name: str, tracks: Tracks, palate: Array | None = None) -> Array:
         return -np.mean([tracks[f"{lip}_x"] for lip in ("ul", "ll") if lip in tracks.sensors], 0)
     assert palate is not None
     return distance_to_line(tracks.sensor(stem), palate)
+
+
+def excerpt(tracks: Tracks, start: float, end: float) -> Tracks:
+    """The frames from `start` to `end`, so that work on a gesture ignores a recording's length."""
+    first, last = (max(0, round((time - tracks.start) * tracks.rate)) for time in (start, end))
+    first = min(first, len(tracks.values) - 1)
+    values = tracks.values[first : last + 1]
+    return replace(tracks, values=values, start=tracks.start + first / tracks.rate)
 
 
 def velocity(values: Array, rate: float) -> Array:

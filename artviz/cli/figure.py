@@ -1,0 +1,144 @@
+"""`artviz figure`: an utterance as a figure for print."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from artviz.analysis import lanes, overlay
+from artviz.analysis.analysis import Analysis
+from artviz.base.errors import ArtvizError
+from artviz.base.progress import Progress
+from artviz.cli import encoder, options
+from artviz.data.lanes import Row, Spectrogram, Waveform
+from artviz.data.score import TIERS
+from artviz.data.settings import Settings
+from artviz.data.utterance import Utterance
+from artviz.export.figure import FigureContent, Side, check_suffix, export_figure
+from artviz.export.record import record_settings
+from artviz.features.acoustics import formants, pitch
+from artviz.kinematics.outline import anatomy_from
+from artviz.kinematics.signals import available
+from artviz.speaker.anatomy import anatomy_of
+from artviz.speaker.corpus import open_utterance
+from artviz.speaker.speaker import Speaker, open_speaker
+
+_FROM_SOUND = ("waveform", "spectrogram", "pitch", "formants", "sabr", "score")
+_TIERS = ("phones", "words")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "source", metavar="FILE", help="a recording or EMA file, or an utterance of the speaker"
+    )
+    parser.add_argument("-o", dest="out", type=Path, required=True, help=".pdf, .svg or .png")
+    parser.add_argument(
+        "--show",
+        nargs="+",
+        metavar="ROW",
+        help=f"from top to bottom: {', '.join(_FROM_SOUND + _TIERS)}, or signals such as tt_y, "
+        "tt_speed and lip_aperture (default: sound, phones and three channels)",
+    )
+    parser.add_argument("--start", type=float, default=0.0, metavar="S")
+    parser.add_argument("--end", type=float, metavar="S")
+    parser.add_argument("--side", type=float, metavar="S", help="add the side view at this time")
+    parser.add_argument("--title", help="default: the utterance's name and sentence")
+    parser.add_argument("--mmse", action="store_true", help="add the frame-by-frame estimate")
+    parser.add_argument("--spread", action="store_true", help="add the neighbours' spread")
+    parser.add_argument(
+        "--no-estimate", dest="estimate", action="store_false", help="draw only what was recorded"
+    )
+    options.add_speaker(parser)
+    options.add_inversion(parser)
+    options.add_sabr(parser)
+
+
+def run(arguments: Namespace, progress: Progress) -> None:
+    check_suffix(arguments.out)
+    settings = options.settings_from(arguments)
+    speaker = open_speaker(arguments.speaker, progress=progress)
+    utterance, in_corpus = _utterance(arguments.source, speaker)
+    start, end = _span(arguments, utterance)
+    analysis, estimate, caption = Analysis(utterance, speaker), None, ""
+    if arguments.estimate and utterance.audio:
+        settings = replace(settings, features=analysis.inverter.features(settings, progress))
+        encoder.prepare(settings.features, progress)
+        estimate = analysis.inverter.estimate(settings, progress)
+        caption = f"{overlay.caption_of(estimate, speaker)} ({overlay.settings_in_short(settings)})"
+
+    if utterance.ema and not (in_corpus or (estimate and estimate.own_voice)):
+        anatomy = anatomy_from(utterance.ema)
+    else:
+        anatomy = anatomy_of(speaker, progress)
+    sources = overlay.sources_of(utterance, estimate, arguments.mmse, arguments.spread)
+    channels = [*dict.fromkeys(name for source in sources for name in source.tracks.channels)]
+    signals = [signal.name for signal in available(channels, anatomy.palate is not None)]
+    notes = overlay.notes_of(estimate)
+    rows: list[Row] = []
+    for name in arguments.show or _usual(utterance, signals):
+        if name in signals:
+            rows.append(lanes.signal_lane(name, sources, anatomy.palate, note=notes.get(name, "")))
+        elif name in _FROM_SOUND + _TIERS:
+            rows += _rows(name, analysis, settings, progress)
+        else:
+            choices = ", ".join((*_FROM_SOUND, *_TIERS, *signals))
+            raise ArtvizError(f"{utterance.name} has no row {name}; choose from {choices}.")
+
+    side = None
+    if arguments.side is not None:
+        side = Side(anatomy, utterance.ema, estimate and sources[-1].tracks, arguments.side)
+    named = ": ".join(filter(None, (utterance.name, utterance.prompt)))
+    title = named if arguments.title is None else arguments.title
+    export_figure(arguments.out, FigureContent(start, end, tuple(rows), title, side, caption))
+    facts = {"source": utterance.name, "speaker": speaker.name, "start": start, "end": end}
+    record_settings(arguments.out, settings, **facts)
+
+
+def _utterance(source: str, speaker: Speaker) -> tuple[Utterance, bool]:
+    """The utterance, and whether it is one of the speaker's."""
+    path, corpus = Path(source), speaker.corpus
+    if not path.exists() and any(entry.name == source for entry in corpus.entries):
+        return corpus.load(source), True
+    return open_utterance(path), path.parent.samefile(corpus.folder)
+
+
+def _span(arguments: Namespace, utterance: Utterance) -> tuple[float, float]:
+    start, duration = arguments.start, utterance.duration
+    end = duration if arguments.end is None else min(arguments.end, duration)
+    if not 0 <= start < end:
+        raise ArtvizError(f"--start must come before --end, between 0 and {duration:.2f} s.")
+    if arguments.side is not None and not start <= arguments.side <= end:
+        raise ArtvizError(f"--side must lie between {start:.2f} and {end:.2f} s.")
+    return start, end
+
+
+def _usual(utterance: Utterance, signals: list[str]) -> list[str]:
+    sound = ["waveform", "spectrogram"] if utterance.audio else []
+    tiers = ["phones"] if utterance.phones else []
+    telling = [name for name in overlay.DEFAULT_SIGNALS if name in signals]
+    return [*sound, *tiers, *(telling or signals[:3])]
+
+
+def _rows(name: str, analysis: Analysis, settings: Settings, progress: Progress) -> list[Row]:
+    """The rows of one of _FROM_SOUND or _TIERS."""
+    utterance = analysis.utterance
+    if name in _TIERS:
+        if (tier := getattr(utterance, name)) is None:
+            raise ArtvizError(f"{utterance.name} has no labels for its {name}.")
+        return [lanes.tier_strip(name.capitalize(), tier)]
+    if (audio := utterance.audio) is None:
+        raise ArtvizError(f"{utterance.name} has no audio, which the row {name} needs.")
+    match name:
+        case "waveform":
+            return [Waveform(audio)]
+        case "spectrogram":
+            return [Spectrogram(audio)]
+        case "pitch":
+            return [lanes.acoustic_lane("Pitch", pitch(audio, progress))]
+        case "formants":
+            return [lanes.acoustic_lane("Formants", formants(audio, progress=progress))]
+    encoder.prepare(analysis.inverter.features(settings, progress), progress)
+    if name == "sabr":
+        sabr = analysis.decomposer.sabr(settings, progress)
+        return [lanes.weights_lane(sabr), lanes.manner_lane(sabr)]
+    score = analysis.scorer.fitted(settings, progress)
+    return [lanes.score_strip(score, tier) for tier in [*TIERS][:4]]

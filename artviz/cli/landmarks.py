@@ -1,0 +1,84 @@
+"""`artviz landmarks`: the gesture in every token of a word or phone sequence, as one table."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from artviz.analysis.tokens import AIMS, measure_tokens, tokens_of
+from artviz.base.errors import ArtvizError
+from artviz.cli import encoder, options
+from artviz.cli.progress import ProgressBar
+from artviz.export.landmarks import export_marks
+from artviz.export.record import record_settings
+from artviz.kinematics.landmarks import markable
+from artviz.kinematics.signals import available
+from artviz.speaker.anatomy import anatomy_of
+from artviz.speaker.labels import labels_of
+from artviz.speaker.search import search
+from artviz.speaker.speaker import open_speaker
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help="a folder, an archive, or demo")
+    parser.add_argument("query", metavar="QUERY", help='a word, or phones between slashes: "/s t/"')
+    parser.add_argument("-o", dest="out", type=Path, required=True, metavar="OUT.csv")
+    parser.add_argument(
+        "--signal",
+        nargs="+",
+        default=["tt"],
+        help="a sensor (tt), a channel (tt_y), lip_aperture, lip_protrusion or tt_palate "
+        "(default: tt)",
+    )
+    parser.add_argument(
+        "--aim",
+        choices=AIMS,
+        default="middle",
+        help="take the gesture nearest the token's middle (the default), or nearest the point "
+        "where the signal is highest or lowest",
+    )
+    parser.add_argument(
+        "--tracks",
+        choices=("recorded", "estimated", "both"),
+        default="recorded",
+        help="the corpus's EMA (the default), or estimates from its audio",
+    )
+    options.add_inversion(parser)
+
+
+def run(arguments: Namespace, progress: ProgressBar) -> None:
+    settings = options.settings_from(arguments)
+    kinds = {"recorded": [None], "estimated": [settings], "both": [None, settings]}[
+        arguments.tracks
+    ]
+    speaker = open_speaker(arguments.corpus, progress=progress)
+    anatomy = anatomy_of(speaker, progress)
+    signals = available(speaker.channels(), anatomy.palate is not None)
+    known = dict.fromkeys(markable(signal.name) for signal in signals)
+    for name in arguments.signal:
+        if markable(name) not in known:
+            choices = f"choose from {', '.join(known)}" if known else "it has no EMA"
+            raise ArtvizError(f"{speaker.name} has no signal {name}; {choices}.")
+
+    tiers = labels_of(speaker.corpus, progress)
+    hits = search(speaker.corpus, arguments.query, tiers, progress)
+    if not hits:
+        slashes = (
+            "" if "/" in arguments.query else f" Phones go between slashes: /{arguments.query}/."
+        )
+        raise ArtvizError(f"{speaker.name} has no token of {arguments.query}.{slashes}")
+    encoder.prepare(kinds[-1] and settings.features, progress)
+    rows = []
+    for kind in kinds:
+        tokens = tokens_of(speaker, hits, kind, tiers, progress)
+        for signal in arguments.signal:
+            rows += measure_tokens(tokens, signal, anatomy.palate, arguments.aim, progress)
+
+    export_marks(arguments.out, rows)
+    facts = {name: getattr(arguments, name) for name in ("query", "signal", "aim", "tracks")}
+    palate = "traced" if anatomy.palate_traced else "inferred"
+    record_settings(arguments.out, kinds[-1], speaker=speaker.name, palate=palate, **facts)
+    progress.clear()
+    failed = sum(bool(row.problem) for row in rows)
+    print(f"{len(hits)} tokens, {len(rows)} rows in {arguments.out}")
+    if failed:
+        print(f"{failed} rows have no gesture; the column `problem` says why.", file=sys.stderr)

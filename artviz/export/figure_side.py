@@ -1,0 +1,68 @@
+"""The side view in a figure. Importing this loads Matplotlib."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from artviz.data.tracks import Tracks
+from artviz.kinematics.outline import Anatomy
+from artviz.kinematics.scene import Scene
+from artviz.kinematics.shapes import LIGHT, Dots, Key, Shape, Text
+
+_DASHES = (0, (3, 2))
+_LAYER = 1  # The same for all, so that shapes stack in the order in which they are drawn.
+
+
+def draw(
+    axes: Axes, anatomy: Anatomy, measured: Tracks | None, estimated: Tracks | None, time: float
+) -> None:
+    scene = Scene(anatomy, LIGHT)
+    low, high = scene.view
+    axes.set(xlim=(low.real, high.real), ylim=(low.imag, high.imag), aspect="equal")
+    axes.set_axis_off()
+    axes.set_title(f"At {time:.3f} s", size=7.5, pad=3)
+    axes.apply_aspect()
+    points_per_mm = axes.bbox.width * 72 / axes.figure.dpi / (high - low).real
+    frame = scene.frame(measured, estimated, time)
+    for shape in (*scene.backdrop(), *frame, *scene.scale_bar(), *scene.names()):
+        _draw(axes, shape, points_per_mm)
+    keys = [*scene.legend(measured, estimated)]
+    axes.legend(
+        [_sample(key) for key in keys],
+        [key.text for key in keys],
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=2,
+        fontsize=6.5,
+        borderpad=0,
+        labelspacing=0.3,
+    )
+
+
+def _draw(axes: Axes, shape: Shape | Dots | Text, points_per_mm: float) -> None:
+    if isinstance(shape, Text):
+        place = {"ha": "center", "va": "center", "rotation": 90 * shape.upright}
+        axes.text(
+            shape.centre.real, shape.centre.imag, shape.text, size=5.5, color=LIGHT.text, **place
+        )
+    elif isinstance(shape, Dots):
+        x, y, size = shape.points.real, shape.points.imag, shape.diameter * points_per_mm
+        axes.plot(x, y, "o", ms=size, mfc=shape.fill, mec=LIGHT.air, mew=0.3, zorder=_LAYER)
+    else:
+        for outline in np.atleast_2d(shape.points):
+            x, y = outline.real, outline.imag
+            if shape.fill:
+                axes.fill(x, y, color=shape.fill, alpha=shape.opacity, lw=0, zorder=_LAYER)
+            if shape.line:
+                width, dashes = shape.width * points_per_mm, _DASHES if shape.dashed else "-"
+                axes.plot(x, y, color=shape.line, lw=width, ls=dashes, zorder=_LAYER)
+
+
+def _sample(key: Key) -> Artist:
+    if key.sample == "patch":
+        return Patch(facecolor=LIGHT.tissue, edgecolor=key.colour, lw=0.5)
+    if key.sample == "dot":
+        return Line2D([], [], color=key.colour, ls="none", marker="o", ms=3.5)
+    return Line2D([], [], color=key.colour, lw=0.7, ls=_DASHES if key.sample == "dashed" else "-")

@@ -1,0 +1,39 @@
+"""Measured gestures as a tidy table: a row for each token and signal, with units in the header."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from artviz.analysis.tokens import Measurement
+from artviz.data.landmarks import LANDMARKS
+from artviz.formats.table import write_table
+from artviz.kinematics.landmarks import MEASURES
+
+HEADER = (
+    *("utterance", "token", "start_s", "end_s", "preceding", "following", "labels"),
+    *("signal", "origin", "name", "turn"),
+    *(f"{landmark.lower()}_s" for landmark in LANDMARKS),
+    *MEASURES,
+    "problem",
+)
+
+
+def export_marks(path: Path, rows: Iterable[Measurement]) -> None:
+    write_table(path, HEADER, map(cells, rows))
+
+
+def cells(row: Measurement) -> tuple[object, ...]:
+    """One for each of HEADER; None or NaN where there is no value."""
+    token, mark = row.token, row.mark
+    hit, phones = token.hit, token.phones
+    context = ["", "", ""]
+    if phones:
+        beside = phones.at(hit.start - 1e-4), phones.at(hit.end + 1e-4)
+        context = [(phones.ipa(each) or "pause") if each else "" for each in beside]
+        context.append("model-labelled" if phones.model_labelled else "given")
+    return (
+        *(hit.utterance, hit.label, hit.start, hit.end, *context),
+        *(row.signal, token.origin, mark.name if mark else "", row.turn),
+        *(mark.times if mark else [None] * len(LANDMARKS)),
+        *(round(row.values[name], 3) if row.values else None for name in MEASURES),
+        row.problem,
+    )
