@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from artviz.base.errors import ArtvizError
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
@@ -31,14 +33,16 @@ def cross_validate(speaker: Speaker, settings: Settings, progress: Progress = si
     """The front end is `mfcc` unless `settings` name one."""
     folds = folds_of(speaker, progress)
     sums = {}
-    for name, regression, measured, step in held_out(speaker, settings, settings.k, progress):
+    for name, regression, measured, step in held_out(
+        speaker, settings, settings.k, "Cross-validating", progress
+    ):
         sums[name] = tally(regression.trajectories(settings, step).final, measured)
     channels = speaker.channels()
 
     def accuracy(each: Array) -> Accuracy:
         return Accuracy(channels, rmse_of(each), correlation_of(each))
 
-    pooled = sum(sums.values())
+    pooled = np.sum([*sums.values()], axis=0)
     return Evaluation(
         accuracy(pooled),
         {name: accuracy(sums[name]) for name in speaker.frames().names if name in sums},
@@ -65,7 +69,7 @@ def folds_of(speaker: Speaker, progress: Progress = silent) -> dict[int, list[st
 
 
 def held_out(
-    speaker: Speaker, settings: Settings, largest_k: int, progress: Progress
+    speaker: Speaker, settings: Settings, largest_k: int, task: str, progress: Progress
 ) -> Iterator[tuple[str, Regression, Array, Progress]]:
     """Fold by fold, each utterance's name, regression and measured positions without drift.
 
@@ -74,8 +78,8 @@ def held_out(
     folds = folds_of(speaker, progress)
     done, total = 0, sum(len(names) for names in folds.values())
 
-    def step(task: str, fraction: float) -> None:
-        progress("Cross-validating", done / total)
+    def step(_task: str, _fraction: float) -> None:
+        progress(task, done / total)
 
     for fold, names in folds.items():
         training = Training(speaker, fold, own_voice=True, drift=settings.drift)

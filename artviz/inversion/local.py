@@ -98,7 +98,8 @@ class Neighbourhoods:
 
 
 def _gram(rows: Array, weights: Array) -> Array:
-    return (rows * weights[..., None]).swapaxes(1, 2) @ rows
+    scaled = rows * np.sqrt(weights, dtype=rows.dtype)[..., None]
+    return scaled.swapaxes(1, 2) @ scaled  # NumPy sees the symmetry, and does half the work.
 
 
 def _block(k: int) -> int:

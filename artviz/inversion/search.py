@@ -1,6 +1,7 @@
 """The nearest training frames, looked for only in the nearest cells of the space."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from artviz.inversion.parallel import CORES, in_blocks
 
 CELL = 256
 """Points in a cell. All are equally full, so a query's candidates form a rectangular array."""
-CANDIDATES = 8192
+CANDIDATES = 7000
 """How many of the allowed points each query is compared with."""
+_MOST_PROBES = 256  # Cells looked into, however few of their points are allowed.
+_BARRED = 1e30
 _QUERIES = 256  # The most that one thread handles at once.
 
 
@@ -84,60 +87,66 @@ class Search:
         usable = allowed[index.order]
         usable[index.count :] = False
         self._cells = index.table.reshape(-1, CELL, index.table.shape[1])
-        self._squares = np.where(usable, index.squares, np.inf).reshape(-1, CELL)
+        self._squares = np.where(usable, index.squares, _BARRED).reshape(-1, CELL)
         sums = (usable.reshape(-1, 1, CELL).astype(np.float32) @ self._cells)[:, 0]
         self._members = sums[:, -1]
-        self._centres = sums[:, :-1] / np.maximum(self._members, 1)[:, None]
+        self._centres = sums / np.maximum(self._members, 1)[:, None]
+        lengths = np.square(self._centres[:, :-1]).sum(axis=1)
+        self._centre_squares = np.where(self._members > 0, lengths, _BARRED)
         self.radius = float(np.sqrt(index.squares[usable].mean().clip(1e-6)))
         """The points' root mean square distance from their centre."""
 
-    def nearest(self, queries: Array, k: int, candidates: int = CANDIDATES) -> Found:
+    def nearest(self, queries: Array, k: int) -> Found:
         """Up to `k` neighbours for each of `queries` (frames, dimensions).
 
-        With as many `candidates` as there are points, the search is exact. A neighbour at an
-        infinite distance is none: it fills the row where the nearest cells had too few.
+        A neighbour at an infinite distance is none: it fills a row whose cells had too few.
         """
-        queries = self.index.extended(queries)[:, :-1]
-        filled = np.count_nonzero(self._members)
-        probes = min(filled, -(-candidates * filled // self.count))
-        k = min(k, self.count)
-        slots = np.empty((len(queries), k), np.intp)
-        squares = np.empty((len(queries), k), np.float32)
+        filled = int(np.count_nonzero(self._members))
+        probes = min(filled, -(-CANDIDATES * filled // self.count), _MOST_PROBES)
+        shape = len(queries), min(k, self.count)
+        found = Found(np.empty(shape, np.intp), np.empty(shape, np.intp), np.empty(shape, "f4"))
 
         def find(block: slice) -> None:
-            slots[block], squares[block] = self._scan(queries[block], k, probes)
+            slots, squares = self._scan(queries[block], shape[1], probes)
+            found.slots[block], found.rows[block] = slots, self.index.order.take(slots)
+            found.distances[block] = np.where(squares < _BARRED / 2, squares.clip(0), np.inf) ** 0.5
 
         in_blocks(find, len(queries), min(_QUERIES, -(-len(queries) // CORES)))
-        squares += np.einsum("nd,nd->n", queries, queries)[:, None]
-        return Found(slots, self.index.order.take(slots), np.sqrt(squares.clip(0)))
+        return found
 
     def _scan(self, queries: Array, k: int, probes: int) -> tuple[Array, Array]:
-        """Slots of the neighbours y of each query q, and |y|^2 - 2 q.y."""
-        queries = -2 * queries
-        far = queries @ self._centres.T + np.einsum("cd,cd->c", self._centres, self._centres)
-        far[:, self._members == 0] = np.inf
-        probed = np.argpartition(far, probes - 1, axis=1)[:, :probes].ravel()
+        """The slots and squared distances of the `k` nearest points in the nearest cells."""
+        # Times a row [y, 1] of the table, [-2 q, |q|^2] lacks only |y|^2 to be |y - q|^2.
+        queries = self.index.extended(queries)
+        queries[:, -1] = np.square(queries[:, :-1]).sum(axis=1)
+        queries[:, :-1] *= -2
+        far = queries @ self._centres.T + self._centre_squares
+        probed = np.argpartition(far, probes - 1, axis=1)[:, :probes]
 
         # Cell by cell, so that each is read once for all the queries that visit it.
-        visits = np.argsort(probed, kind="stable")
+        visits = np.argsort(probed.ravel(), kind="stable")
         visitors = queries.take(visits // probes, axis=0)
-        scores = np.empty((len(visits), CELL), np.float32)
-        cells, starts = np.unique(probed[visits], return_index=True)
-        bounds = [*starts.tolist(), len(visits)]
-        for cell, start, stop in zip(cells.tolist(), bounds, bounds[1:], strict=False):
-            np.matmul(visitors[start:stop], self._cells[cell, :, :-1].T, out=scores[start:stop])
+        products = np.empty((len(visits), CELL), np.float32)
+        cells, starts = np.unique(probed.take(visits), return_index=True)
+        bounds = pairwise([*starts.tolist(), len(visits)])
+        for cell, (start, stop) in zip(cells.tolist(), bounds, strict=True):
+            np.dot(visitors[start:stop], self._cells[cell].T, out=products[start:stop])
 
-        places, probed = np.argsort(visits).reshape(-1, probes), probed.reshape(-1, probes)
-        slots = np.empty((len(queries), k), np.intp)
-        squares = np.empty((len(queries), k), np.float32)
+        # Sorting numbers is several times faster than sorting indices by them. So the last bits
+        # of each square make way for the candidate's number, which costs the distance 0.1%.
+        numbers = np.arange(probes * CELL, dtype=np.int32)
+        low_bits = 2 ** (len(numbers) - 1).bit_length() - 1
+        places = np.argsort(visits).reshape(probed.shape)
+        best = np.empty((len(queries), k), np.int32)
         for start in range(0, len(queries), 8):  # Few enough to stay in the processor's cache.
-            block = slice(start, start + 8)
-            own = scores.take(places[block], axis=0) + self._squares.take(probed[block], axis=0)
-            own = own.reshape(len(own), -1)
-            best = np.argpartition(own, k - 1, axis=1)[:, :k]
-            values = np.take_along_axis(own, best, axis=1)
-            ranks = np.argsort(values, axis=1)
-            best = np.take_along_axis(best, ranks, axis=1)
-            squares[block] = np.take_along_axis(values, ranks, axis=1)
-            slots[block] = np.take_along_axis(probed[block], best // CELL, 1) * CELL + best % CELL
-        return slots, squares
+            squares = products.take(places[start : start + 8], axis=0)
+            squares += self._squares.take(probed[start : start + 8], axis=0)
+            keys = squares.view(np.int32).reshape(len(squares), -1)
+            keys &= ~low_bits
+            keys |= numbers
+            keys.partition(k - 1)
+            best[start : start + 8] = keys[:, :k]
+        best.sort()
+        chosen = best & low_bits
+        visit = chosen // CELL + np.arange(0, probed.size, probes)[:, None]
+        return probed.take(visit) * CELL + (chosen & CELL - 1), (best ^ chosen).view(np.float32)

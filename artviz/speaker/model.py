@@ -13,29 +13,38 @@ from artviz.inversion.trajectory import mlte
 from artviz.speaker.cache import Arrays, cached
 from artviz.speaker.cepstral import cepstral_space
 from artviz.speaker.space import Space
+from artviz.speaker.speaker import Speaker
 from artviz.speaker.training import Training
 
 _LEAST_VARIANCE = 0.02  # As a share of the training data's. One neighbour has none of its own.
-_CUTOFF_RATIO = 2.5  # Of a channel's root mean square frequency.
-_CUTOFF_RANGE_HZ = (3, 15)
+# The final low-pass cuts at these multiples of a channel's root mean square frequency.
+_CUTOFF_MMSE, _CUTOFF_MLTE = 2.5, 4.0
+_FREQUENCY_RANGE_HZ = (1.2, 5.0)
 
 
 class Model:
-    def __init__(self, training: Training, space: Space, progress: Progress) -> None:
+    def __init__(self, training: Training, space: Space, index: Index) -> None:
         self.training, self.space = training, space
-        self.search = Search(self._index(progress), training.rows)
+        self.search = Search(index, training.rows)
         self._variances: dict[int, Array] = {}
         self._mixture: Latest[Mixture] = Latest()
         movement = self._variance_of(training.frames.deltas(0))
         frequency = np.sqrt(self._variance(1) / movement) * FRAME_RATE / (2 * np.pi)
-        self.cutoffs = np.clip(_CUTOFF_RATIO * frequency, *_CUTOFF_RANGE_HZ)
-        """Of the final low-pass, in Hz: a channel that moves faster keeps more."""
+        self._frequencies = np.clip(frequency, *_FREQUENCY_RANGE_HZ)
 
     def targets(self, order: int) -> Array:
         """Positions (order 0) or their deltas, in mm, with a row for each point of the space."""
         if order:
             return self.training.frames.deltas(order)
         return self.training.centred if self.space.centred else self.training.positions
+
+    def cutoffs(self, nd: int) -> Array:
+        """Of the final low-pass, in Hz for each channel. The MLTE is smooth already."""
+        return (_CUTOFF_MLTE if nd else _CUTOFF_MMSE) * self._frequencies
+
+    def floors(self, nd: int) -> Array:
+        """What is added to the neighbours' variances, shape (orders, channels)."""
+        return _LEAST_VARIANCE * np.array([self._variance(order) for order in range(nd + 1)])
 
     def mixture(self, progress: Progress = silent) -> Mixture:
         """Over the points, the positions and their first deltas."""
@@ -62,28 +71,13 @@ class Model:
         orders, frames = means.shape[:2]
         trajectory = means[0].reshape(frames, -1)
         if orders > 1:
-            floors = _LEAST_VARIANCE * np.array([self._variance(each) for each in range(orders)])
+            floors = self.floors(orders - 1)
             precisions = 1 / (variances.reshape(orders, -1, floors.shape[1]) + floors[:, None])
             trajectory = mlte(*(each.reshape(orders, frames, -1) for each in (means, precisions)))
         if settings.lowpass:
-            cutoffs = np.resize(self.cutoffs, trajectory.shape[1])
+            cutoffs = np.resize(self.cutoffs(orders - 1), trajectory.shape[1])
             trajectory = lowpass(trajectory, cutoffs, FRAME_RATE)
         return trajectory.reshape(means.shape[1:]) + self.training.mean
-
-    def _index(self, progress: Progress) -> Index:
-        speaker, points = self.training.speaker, self.space.points
-
-        def load() -> Index:
-            order = cached(
-                speaker.corpus.fingerprint,
-                f"cells-{self.space.key}",
-                lambda: {"order": arrange(points, progress)},
-                progress,
-            )["order"]
-            return Index(points, order)
-
-        # The folds of `mfcc` share one space, and so one index.
-        return speaker.remember(("index", points.shape[1]), self.space.key, load)
 
     def _variance(self, order: int) -> Array:
         if order not in self._variances:
@@ -98,11 +92,27 @@ class Model:
 def model_of(training: Training, features: Features, progress: Progress = silent) -> Model:
     """The model, from memory if it was the last one asked for with these `features`."""
 
+    speaker = training.speaker
+
     def fit() -> Model:
         if features == "mfcc":
-            return Model(training, cepstral_space(training.speaker, progress), progress)
-        from artviz.speaker.neural import neural_space
+            space = cepstral_space(speaker, progress)
+        else:
+            from artviz.speaker.neural import neural_space
 
-        return Model(training, neural_space(training, progress), progress)
+            space = neural_space(training, progress)
+        # The folds of `mfcc` share one space, and so one index.
+        index = speaker.remember(
+            ("index", features), space.key, lambda: _index(speaker, space, progress)
+        )
+        return Model(training, space, index)
 
-    return training.speaker.remember(("model", features), (training.key, training.own_voice), fit)
+    return speaker.remember(("model", features), (training.key, training.own_voice), fit)
+
+
+def _index(speaker: Speaker, space: Space, progress: Progress) -> Index:
+    def fit() -> Arrays:
+        return {"order": arrange(space.points, progress)}
+
+    cells = cached(speaker.corpus.fingerprint, f"cells-{space.key}", fit, progress)
+    return Index(space.points, cells["order"])

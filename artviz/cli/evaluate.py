@@ -1,0 +1,124 @@
+"""`artviz evaluate`: how well a corpus's movements are estimated from its sound."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+
+from artviz.cli.encoder import prepare
+from artviz.cli.options import add_inversion, settings_from
+from artviz.cli.progress import ProgressBar
+from artviz.data.accuracy import Accuracy
+from artviz.data.settings import Settings
+from artviz.data.tracks import full_name
+from artviz.evaluation.crossval import Evaluation, cross_validate
+from artviz.speaker.speaker import Speaker, open_speaker
+
+# The inversion paper's mRMSE in mm and mCC, over 14 channels and ten folds, without drift.
+_PUBLISHED = {
+    "fsew0": {
+        "mean, K = 4, ND = 1": (1.56, 0.76),
+        "linear, K = 500, ND = 2": (1.52, 0.78),
+        "the best that it quotes": (1.40, None),
+    }
+}
+
+
+def add_corpus(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help="a folder, an archive or demo")
+    parser.add_argument(
+        "--folds",
+        type=Path,
+        metavar="FILE",
+        help="a table of utterance, fold and optionally sentence "
+        "(default: the corpus's folds.csv, else ten folds)",
+    )
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_corpus(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON, with every utterance")
+    add_inversion(parser)
+
+
+def run(arguments: Namespace, progress: ProgressBar) -> None:
+    settings = replace(settings_from(arguments), features=arguments.features or "mfcc")
+    speaker = open_speaker(arguments.corpus, arguments.folds, progress)
+    prepare(settings.features, progress)
+    result = cross_validate(speaker, settings, progress)
+    progress.clear()
+    if arguments.json:
+        print(json.dumps(_record(speaker, settings, result), indent=2))
+    else:
+        print(*_report(speaker, settings, result), sep="\n")
+
+
+def _report(speaker: Speaker, settings: Settings, result: Evaluation) -> Iterator[str]:
+    name = f"{speaker.name} (synthetic)" if speaker.corpus.synthetic else speaker.name
+    accuracy = result.accuracy
+    yield f"{name}: {len(result.by_utterance)} utterances, {result.frames:,} frames."
+    yield _described(settings)
+    yield result.protocol
+    yield f"\n{'':<32}{'RMSE, mm':>8}{'r':>7}"
+    for channel, (rmse, r) in _by_channel(accuracy).items():
+        yield _line(full_name(channel), rmse, r)
+    yield _line("Mean (mRMSE, mCC)", accuracy.mrmse, accuracy.mcc)
+    if published := _PUBLISHED.get(speaker.name.lower()):
+        yield "\nThe paper, on all of fsew0 (14 channels, ten folds, drift removed)"
+        yield from (_line(label, *figures) for label, figures in published.items())
+    if skipped := speaker.skipped():
+        yield "\nSkipped"
+        yield from (f"{each.name}: {each.reason}" for each in skipped)
+
+
+def _described(settings: Settings) -> str:
+    mixture = settings.method == "gmm"
+    parts = [
+        f"{settings.features}, {settings.method}",
+        f"ND = {min(settings.nd, 1)}" if mixture else f"K = {settings.k}, ND = {settings.nd}",
+        *(f"no {switch}" for switch in ("ridge", "lowpass") if not getattr(settings, switch)),
+    ]
+    return ", ".join(parts) + "."
+
+
+def _line(label: str, rmse: float | None, r: float | None) -> str:
+    cells = ("" if value is None else f"{value:.2f}" for value in (rmse, r))
+    return "{:<32}{:>8}{:>7}".format(label, *cells).rstrip()
+
+
+def _record(speaker: Speaker, settings: Settings, result: Evaluation) -> dict[str, object]:
+    published = _PUBLISHED.get(speaker.name.lower(), {})
+    return {
+        "speaker": speaker.name,
+        "synthetic": speaker.corpus.synthetic,
+        **_means(result.accuracy),
+        "channels": {
+            channel: {"rmse_mm": rmse, "r": r}
+            for channel, (rmse, r) in _by_channel(result.accuracy).items()
+        },
+        "folds": result.folds,
+        "frames": result.frames,
+        "protocol": result.protocol,
+        "settings": asdict(settings),
+        "paper": {label: {"mrmse_mm": rmse, "mcc": r} for label, (rmse, r) in published.items()},
+        "utterances": {name: _means(each) for name, each in result.by_utterance.items()},
+        "skipped": {each.name: each.reason for each in speaker.skipped()},
+    }
+
+
+def _means(accuracy: Accuracy) -> dict[str, float | None]:
+    return {"mrmse_mm": _number(accuracy.mrmse), "mcc": _number(accuracy.mcc)}
+
+
+def _by_channel(accuracy: Accuracy) -> dict[str, tuple[float | None, float | None]]:
+    assert accuracy.rmse is not None  # A corpus is scored on its own voice.
+    figures = zip(accuracy.channels, accuracy.rmse, accuracy.r, strict=True)
+    return {channel: (_number(rmse), _number(r)) for channel, rmse, r in figures}
+
+
+def _number(value: float | None) -> float | None:
+    """JSON has no NaN."""
+    return None if value is None or np.isnan(value) else round(float(value), 5)

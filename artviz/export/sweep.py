@@ -1,0 +1,105 @@
+"""A sweep as two tables and the inversion paper's Figures 1 to 4."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from artviz.base.files import atomic
+from artviz.data import palette
+from artviz.data.settings import METHODS, Method
+from artviz.data.sweep import KS, NDS, Sweep
+from artviz.formats.table import write_table
+
+_COLOURS = dict(zip(METHODS, palette.PINNED, strict=True))
+_LOCAL: tuple[Method, ...] = ("mean", "linear")
+
+
+def export_sweep(folder: Path, sweep: Sweep) -> list[Path]:
+    """Write a complete sweep into `folder`. Returns the files, the table of figures first."""
+    from matplotlib.figure import Figure
+
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / "sweep.csv", folder / "tests.csv"]
+    by_channel = [f"{name}_{unit}" for unit in ("rmse_mm", "r") for name in sweep.channels]
+    write_table(paths[0], ["method", "k", "nd", "mrmse_mm", "mcc", *by_channel], _rows(sweep))
+    write_table(
+        paths[1],
+        ["nd", "first", "second", "measure", "difference", "p"],
+        ([c.nd, c.first, c.second, c.measure, c.difference, c.p] for c in sweep.comparisons),
+    )
+    speaker = f"{sweep.speaker} (synthetic)" if sweep.synthetic else sweep.speaker
+    drawings = (
+        ("The effect of K without deltas (MMSE)", lambda figure: _against_k(figure, sweep)),
+        ("The methods without deltas (MMSE)", lambda figure: _methods(figure, sweep, 0)),
+        ("The effect of K and ND (MLTE)", lambda figure: _against_k_and_nd(figure, sweep)),
+        ("The methods with ND = 1 (MLTE)", lambda figure: _methods(figure, sweep, 1)),
+    )
+    for number, (title, draw) in enumerate(drawings, 1):
+        figure = Figure(figsize=(7, 4 if number == 1 else 6), layout="constrained")
+        figure.suptitle(f"{title}: {speaker}", parse_math=False)
+        figure.supxlabel(sweep.protocol, fontsize="x-small")
+        draw(figure)
+        for axes in figure.axes:
+            axes.spines[["top", "right"]].set_visible(False)
+        paths.append(folder / f"figure{number}.pdf")
+        with atomic(paths[-1]) as draft:
+            figure.savefig(draft)
+    return paths
+
+
+def _rows(sweep: Sweep) -> Iterator[list[object]]:
+    for method, errors in sweep.rmse.items():
+        for row, nd in np.ndindex(errors.shape[:2]):
+            each, k = sweep.accuracy(method, row, nd), None if method == "gmm" else KS[row]
+            yield [method, k, nd, each.mrmse, each.mcc, *errors[row, nd], *each.r]
+
+
+def _against_k(figure: Any, sweep: Sweep) -> None:
+    axes = figure.subplots()
+    for method in _LOCAL:
+        axes.plot(KS, sweep.mrmse[method][:, 0], ".-", color=_COLOURS[method], label=method)
+    _finish_k_axes(axes)
+
+
+def _against_k_and_nd(figure: Any, sweep: Sweep) -> None:
+    from matplotlib import colormaps
+
+    for axes, method in zip(figure.subplots(2), _LOCAL, strict=True):
+        for nd in NDS[1:]:
+            colour = colormaps["viridis"]((nd - 1) / 4.5)
+            axes.plot(KS, sweep.mrmse[method][:, nd], ".-", color=colour, label=f"ND = {nd}")
+        axes.set_title(method, fontsize="medium")
+        _finish_k_axes(axes)
+
+
+def _finish_k_axes(axes: Any) -> None:
+    axes.set(xscale="log", xlabel="K (neighbours)", ylabel="mRMSE (mm)")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.legend(frameon=False, fontsize="small")
+
+
+def _methods(figure: Any, sweep: Sweep, nd: int) -> None:
+    """Bars for each channel and their mean, with each method at its best K."""
+    errors, correlations = figure.subplots(2)
+    places = np.arange(len(sweep.channels) + 1)
+    for index, method in enumerate(METHODS):
+        row = sweep.best_row(method, nd)
+        best = sweep.accuracy(method, row, nd)
+        label = method if method == "gmm" else f"{method}, K = {KS[row]}"
+        style = {"width": 0.27, "color": _COLOURS[method], "label": label}
+        shifted = places + 0.27 * (index - 1)
+        errors.bar(shifted, [*sweep.rmse[method][row, nd], best.mrmse], **style)
+        correlations.bar(shifted, [*best.r, best.mcc], **style)
+    errors.margins(y=0.2)
+    errors.legend(frameon=False, fontsize="small", ncols=3, loc="upper center")
+    for axes, measure, unit in ((errors, "mRMSE", "RMSE (mm)"), (correlations, "mCC", "r")):
+        tests = (
+            f"{each.first} against {each.second}: p = {each.p:.2g}"
+            for each in sweep.comparisons
+            if (each.nd, each.measure) == (nd, measure)
+        )
+        axes.set_title(f"{measure}, {'; '.join(tests)}", fontsize="x-small")
+        axes.set_xticks(places, [*sweep.channels, "mean"], fontsize="small", parse_math=False)
+        axes.set_ylabel(unit)
