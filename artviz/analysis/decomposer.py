@@ -1,68 +1,155 @@
 """The SABR weights of one utterance, with each stage kept until its settings change."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from artviz.base.errors import ArtvizError
 from artviz.base.memo import Latest
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
 from artviz.data.phones import MANNERS
 from artviz.data.sabr import Sabr
-from artviz.data.settings import Settings
+from artviz.data.settings import Features, Settings
 from artviz.data.tracks import Tracks
 from artviz.data.utterance import Utterance
-from artviz.features.envelope import envelope_mfcc
 from artviz.features.pauses import find_speech, within
-from artviz.sabr.anchors import unit
-from artviz.sabr.keyframes import ema_keyframes, weight_keyframes
+from artviz.features.sabr_features import sabr_features
+from artviz.sabr.anchors import AnchorSet, unit, without_voice
+from artviz.sabr.keyframes import (
+    CLEAR,
+    ema_keyframes,
+    strongest,
+    weight_keyframes,
+    weight_transitions,
+)
 from artviz.sabr.weights import manner_filtered, manner_weights, sparse_weights, windowed_weights
 from artviz.speaker.anchors import anchors_of
 from artviz.speaker.corpus import Corpus
+from artviz.speaker.frames import usable_audio
+from artviz.speaker.identity import Identity, identify
 from artviz.speaker.speaker import Speaker
+
+_RATES = (1000, 500, 250, 100)
+_MOST_FRAMES = 150_001
+"""A recording gets the highest rate that gives no more. At 1 ms, an hour would take gigabytes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """What is decomposed, and into what."""
+
+    frames: Array
+    """In the anchors' space, shape (frames, dimensions); zero in pauses."""
+    rate: int
+    basis: AnchorSet
+    features: Features
+
+    def tracks(self, weights: Array) -> Tracks:
+        names = tuple(anchor.name for anchor in self.basis.anchors)
+        return Tracks(weights, names, self.rate, origin="estimated")
 
 
 class Decomposer:
+    """Anchors are the speaker's, from the other folds, unless they come from `anchors_from`."""
+
     def __init__(
         self, utterance: Utterance, speaker: Speaker, anchors_from: Corpus | None = None
     ) -> None:
         self.utterance, self.speaker, self.anchors_from = utterance, speaker, anchors_from
-        self._sabr = Latest[Sabr]()
+        self._identity: Latest[Identity] = Latest()
+        self._embedding: Latest[Embedding] = Latest()
+        self._raw: Latest[Tracks] = Latest()
+        self._sabr: Latest[Sabr] = Latest()
+        self._transitions: Latest[tuple[Array, Array]] = Latest()
+        self._speed_peaks: Latest[Array] = Latest()
 
     def sabr(self, settings: Settings, progress: Progress = silent) -> Sabr:
-        key = settings.sparsity, settings.window_ms
-        return self._sabr.get(key, lambda: self._compute(settings, progress))
+        embedding, raw = self._first_stage(settings, progress)
+        reach = int(settings.window_ms * embedding.rate / 2000)
+
+        def compute() -> Sabr:
+            anchors, vectors = embedding.basis.anchors, embedding.basis.vectors
+            windowed = windowed_weights(embedding.frames, vectors, raw.values, reach, progress)
+            manners = [anchor.manner for anchor in anchors]
+            channels = manner_weights(windowed, manners)
+            filtered = embedding.tracks(manner_filtered(windowed, manners, channels))
+            return Sabr(
+                anchors,
+                raw,
+                embedding.tracks(windowed),
+                filtered,
+                Tracks(channels, MANNERS, embedding.rate, origin="estimated"),
+                weight_keyframes(filtered, progress),
+                self.speech,
+                embedding.features,
+            )
+
+        return self._sabr.get((raw, reach), compute)
+
+    def transitions(
+        self, settings: Settings, progress: Progress = silent, clear: float = CLEAR
+    ) -> Array:
+        """Where the raw weights change fastest, in seconds.
+
+        Unlike the paper's keyframes, these fall nearer to the sensors' speed peaks than chance.
+        """
+        embedding, raw = self._first_stage(settings, progress)
+        times, strengths = self._transitions.get(
+            raw, lambda: weight_transitions(raw, embedding.basis.vectors, progress)
+        )
+        spoken = within(self.speech, times)
+        sensors = len(self.speaker.channels(progress)) // 2 or 5
+        return strongest(times[spoken], strengths[spoken], sensors, clear)
 
     def ema_keyframes(self) -> Array | None:
-        if self.utterance.ema is None:
+        """The sensors' speed peaks within speech, in seconds; None without EMA."""
+        ema = self.utterance.ema
+        if ema is None:
             return None
-        times = ema_keyframes(self.utterance.ema)
-        return times[within(self._speech, times)]
+        times = self._speed_peaks.get(None, lambda: ema_keyframes(ema))
+        return times[within(self.speech, times)]
 
     @cached_property
-    def _speech(self) -> Array:
+    def speech(self) -> Array:
+        """As in `Sabr`. EMA that came without audio is taken to be all speech."""
         audio = self.utterance.audio
-        return find_speech(audio) if audio else np.array([[0, np.inf]])
+        return find_speech(audio) if audio else np.array([[0, self.utterance.duration]])
 
-    def _compute(self, settings: Settings, progress: Progress) -> Sabr:
-        audio, speaker = self.utterance.audio, self.speaker
-        if audio is None:
-            raise ArtvizError(f"{self.utterance.name} has no audio to decompose.")
-        name = speaker.recognise(audio, progress)
-        names = (entry.name for entry in speaker.corpus.entries)
-        fold = {each for each in names if name and speaker.fold_of(each) == speaker.fold_of(name)}
-        found = anchors_of(speaker.corpus, "mfcc", speaker.excluded | fold, progress)
-        times = np.arange(int(audio.duration * 1000) + 1) / 1000
-        frames, spoken = envelope_mfcc(audio.speech, times, progress), within(self._speech, times)
-        mean = found.mean if name or not spoken.any() else frames[spoken].mean(axis=0)
-        frames = unit(frames - mean) * spoken[:, None]
-        raw = sparse_weights(frames, found.vectors, settings.sparsity, progress)
-        windowed = windowed_weights(frames, found.vectors, raw, settings.window_ms // 2)
-        manners = [anchor.manner for anchor in found.anchors]
-        channels = manner_weights(windowed, manners)
-        labels = tuple(anchor.name for anchor in found.anchors)
-        stages = raw, windowed, manner_filtered(windowed, manners, channels)
-        a, b, c = (Tracks(each, labels, 1000, origin="estimated") for each in stages)
-        summed = Tracks(channels, MANNERS, 1000, origin="estimated")
-        return Sabr(found.anchors, a, b, c, summed, weight_keyframes(c), self._speech)
+    def embedding(self, settings: Settings, progress: Progress = silent) -> Embedding:
+        audio = usable_audio(self.utterance)
+        who = self._identity.get(None, lambda: identify(self.utterance, self.speaker, progress))
+        features = settings.features or ("mfcc" if who.source else "neural")
+
+        def compute() -> Embedding:
+            basis = self._basis(features, who.fold, progress)
+            rate = next((each for each in _RATES if audio.duration * each < _MOST_FRAMES), 100)
+            times = np.arange(int(audio.duration * rate) + 1) / rate
+            spoken = within(self.speech, times)
+            heard = sabr_features(audio, features, times[spoken], basis.projection, progress)
+            heard -= basis.mean @ basis.projection
+            if features == "mfcc" and not who.own_voice and not self.anchors_from:
+                heard = without_voice(heard)
+            frames = np.zeros((len(times), heard.shape[1]), np.float32)
+            frames[spoken] = unit(heard)
+            return Embedding(frames, rate, basis, features)
+
+        return self._embedding.get(features, compute)
+
+    def _first_stage(self, settings: Settings, progress: Progress) -> tuple[Embedding, Tracks]:
+        embedding, sparsity = self.embedding(settings, progress), settings.sparsity
+
+        def compute() -> Tracks:
+            vectors = embedding.basis.vectors
+            return embedding.tracks(sparse_weights(embedding.frames, vectors, sparsity, progress))
+
+        return embedding, self._raw.get((embedding, sparsity), compute)
+
+    def _basis(self, features: Features, fold: int | None, progress: Progress) -> AnchorSet:
+        if self.anchors_from:
+            return anchors_of(self.anchors_from, features, (), progress)
+        speaker = self.speaker
+        entries = speaker.corpus.entries
+        held = {each.sentence for each in entries if speaker.fold_of(each.name) == fold}
+        left_out = speaker.excluded | {each.name for each in entries if each.sentence in held}
+        return anchors_of(speaker.corpus, features, left_out, progress)

@@ -7,20 +7,67 @@ import numpy as np
 from artviz.base.signals import Array
 from artviz.data.phones import MANNERS, PHONES
 from artviz.data.sabr import Anchor, Part
+from artviz.data.tiers import Tier
 
 _PARTS: tuple[Part, ...] = ("closure", "release", "aspiration")
+# Where examples are taken: all through a stop, and in the middle of any other phone.
+_STOP_PLACES = (0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
+_STEADY_PLACES = (0.35, 0.5, 0.65)
 _MOST_CLUSTERED = 1000  # Frames of one stop: Ward's method costs their number squared.
+_DISCRIMINANTS = 24
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
-    """Frames whose phone is known."""
+class AnchorSet:
+    """Anchors, and the space in which they lie: that of `unit((features - mean) @ projection)`."""
 
-    frames: Array
-    phones: Array
-    """IPA."""
-    places: Array
-    """How far through its phone each frame is, from 0 to 1."""
+    anchors: tuple[Anchor, ...]
+    vectors: Array
+    """Of length 1, shape (anchors, dimensions)."""
+    mean: Array
+    projection: Array
+
+
+def example_times(tier: Tier) -> tuple[Array, Array, Array]:
+    """Times in the phones that have anchors, those phones' IPA, and how far through them, 0 to 1."""
+    times, phones, places = [], [], []
+    for interval in tier.intervals:
+        phone = tier.phone(interval)
+        if phone and phone.kind in MANNERS:
+            for place in _STOP_PLACES if phone.kind == "stop" else _STEADY_PLACES:
+                times.append(interval.start + place * (interval.end - interval.start))
+                phones.append(phone.ipa)
+                places.append(place)
+    return np.array(times), np.array(phones, str), np.array(places)
+
+
+def fit_anchors(frames: Array, phones: Array, places: Array) -> AnchorSet:
+    """The paper's Table 1. Each anchor is the frame nearest to the centre of its cluster.
+
+    The arguments have a row per example. Features of more dimensions than the paper's are first
+    reduced to those that tell the phones apart.
+    """
+    mean = frames.mean(axis=0)
+    if frames.shape[1] > _DISCRIMINANTS:
+        projection = _discriminants(frames - mean, phones)
+    else:
+        projection = np.eye(frames.shape[1], dtype=np.float32)
+    points = unit((frames - mean) @ projection)
+    anchors, vectors = [], []
+    for ipa, phone in PHONES.items():
+        rows = np.flatnonzero(phones == ipa)
+        if phone.kind not in MANNERS or not len(rows):
+            continue
+        clusters: dict[Part, Array] = {"steady": rows}
+        if phone.kind == "stop":
+            found = _ward(points, rows, 2 if phone.voiced else 3)
+            found.sort(key=lambda members: places[members].mean())
+            clusters = dict(zip(_PARTS, found, strict=False))
+        for part, members in clusters.items():
+            anchors.append(Anchor(ipa, phone.kind, part))
+            cluster = points[members]
+            vectors.append(cluster[np.argmax(cluster @ cluster.mean(axis=0))])
+    return AnchorSet(tuple(anchors), np.array(vectors), mean, projection)
 
 
 def unit(frames: Array) -> Array:
@@ -28,30 +75,34 @@ def unit(frames: Array) -> Array:
     return frames / np.maximum(np.linalg.norm(frames, axis=1, keepdims=True), 1e-9)
 
 
-def choose_anchors(examples: Examples) -> tuple[tuple[Anchor, ...], Array]:
-    """The paper's Table 1: the anchors, and for each the example nearest its cluster's centre."""
-    anchors, vectors = [], []
-    for ipa, phone in PHONES.items():
-        rows = np.flatnonzero(examples.phones == ipa)
-        if phone.kind not in MANNERS or not len(rows):
-            continue
-        clusters: dict[Part, Array] = {"steady": rows}
-        if phone.kind == "stop":
-            clusters = dict(zip(_PARTS, _ward(examples, rows, 3 - phone.voiced), strict=False))
-        for part, members in clusters.items():
-            frames = examples.frames[members]
-            anchors.append(Anchor(ipa, phone.kind, part))
-            vectors.append(frames[np.argmax(frames @ frames.mean(axis=0))])
-    return tuple(anchors), np.array(vectors, np.float32)
+def without_voice(frames: Array) -> Array:
+    """`frames` less their mean, which is what sets another voice or microphone apart.
+
+    A held vowel is all mean, so less is taken from frames that vary less than that.
+    """
+    if not len(frames):
+        return frames
+    mean = frames.mean(axis=0)
+    return frames - mean * min(frames.var(axis=0).sum() / max(mean @ mean, 1e-9), 1)
 
 
-def _ward(examples: Examples, rows: Array, count: int) -> list[Array]:
-    """`rows` in up to `count` clusters, in the order in which they come within the phone."""
+def _ward(points: Array, rows: Array, count: int) -> list[Array]:
+    """`rows` in up to `count` clusters."""
     from scipy.cluster.hierarchy import fcluster, ward
 
-    rows = rows[:: -(-len(rows) // _MOST_CLUSTERED)]
     if len(rows) < 2:
         return [rows]
-    labels = fcluster(ward(examples.frames[rows]), count, "maxclust")
-    clusters = [rows[labels == label] for label in np.unique(labels)]
-    return sorted(clusters, key=lambda members: examples.places[members].mean())
+    rows = np.random.default_rng(0).permutation(rows)[:_MOST_CLUSTERED]
+    labels = fcluster(ward(points[rows]), count, "maxclust")
+    return [rows[labels == label] for label in np.unique(labels)]
+
+
+def _discriminants(centred: Array, phones: Array) -> Array:
+    """Linear discriminants, with the scatter within phones shrunk halfway to a sphere."""
+    _, classes = np.unique(phones, return_inverse=True)
+    means = np.array([centred[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
+    residuals = centred - means[classes]
+    variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
+    whitening = axes / np.sqrt(variances + variances.mean() + 1e-9)
+    directions = np.linalg.svd(means @ whitening, full_matrices=False)[2][:_DISCRIMINANTS]
+    return whitening @ directions.T

@@ -12,6 +12,8 @@ from artviz.base.progress import Progress, silent, tracked
 from artviz.base.signals import Array, runs
 from artviz.data.phones import MANNERS, Manner
 
+TASK = "Finding SABR weights"
+
 _BLOCK = 1000
 """Frames at a time: few enough to stay in the processor's cache."""
 _RELAXATION = 1.8
@@ -32,7 +34,7 @@ def sparse_weights(
     step = (_RELAXATION * (penalty * inverse - identity / 2)).astype(np.float32)
     weights = np.zeros((len(frames), len(anchors)), np.float32)
     spoken = np.flatnonzero(frames.any(axis=1))
-    for start in tracked(range(0, len(spoken), _BLOCK), "Finding SABR weights", progress):
+    for start in tracked(range(0, len(spoken), _BLOCK), TASK, progress):
         rows = spoken[start : start + _BLOCK]
         pull = (_RELAXATION * (frames[rows] @ anchors.T - sparsity) @ inverse).astype(np.float32)
         t = pull.copy()
@@ -45,11 +47,13 @@ def sparse_weights(
     return weights
 
 
-def windowed_weights(frames: Array, anchors: Array, weights: Array, reach: int) -> Array:
+def windowed_weights(
+    frames: Array, anchors: Array, weights: Array, reach: int, progress: Progress = silent
+) -> Array:
     """Equations 2 and 3: refit with the two anchors strongest within `reach` frames either side."""
     windowed = np.zeros_like(weights)
     gram = anchors @ anchors.T
-    for start in range(0, len(frames), _BLOCK):
+    for start in tracked(range(0, len(frames), _BLOCK), TASK, progress):
         block, first = slice(start, start + _BLOCK), max(start - reach, 0)
         sums = moving_sum(weights[first : block.stop + reach], reach)[start - first :][:_BLOCK]
         rows = np.arange(len(sums))

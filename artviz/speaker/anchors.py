@@ -1,75 +1,95 @@
-"""A corpus's SABR anchors."""
+"""A corpus's SABR anchors. They need its audio alone: neither EMA nor labels."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from artviz.base.errors import EXPECTED, ArtvizError
-from artviz.base.progress import Progress, silent, tracked
-from artviz.base.signals import Array
+from artviz.base.progress import Progress, silent
 from artviz.data.audio import Audio
-from artviz.data.phones import MANNERS
 from artviz.data.sabr import Anchor
 from artviz.data.settings import Features
-from artviz.data.tiers import Tier
-from artviz.features.envelope import envelope_mfcc
 from artviz.features.pauses import find_speech, within
-from artviz.sabr.anchors import Examples, choose_anchors, unit
+from artviz.features.sabr_features import RECIPES, sabr_features
+from artviz.features.weights import weights_file
+from artviz.sabr.anchors import AnchorSet, example_times, fit_anchors
 from artviz.speaker.cache import Arrays, cached
 from artviz.speaker.corpus import Corpus
 from artviz.speaker.file_facts import digest_of
 from artviz.speaker.labels import batches_of, model_labels, own_labels, share
 
 _TASK = "Finding SABR anchors"
-_MOST_BATCHES = 6
-
-
-@dataclass(frozen=True, eq=False)
-class AnchorSet:
-    anchors: tuple[Anchor, ...]
-    vectors: Array
-    mean: Array
+_MOST_BATCHES = 5  # Some 120 sentences: more would hardly move a phone's centre.
+_MOST_SECONDS = 480  # Shared among the recordings, should they be long.
+_LEAST_PHONES = 3
 
 
 def anchors_of(
-    corpus: Corpus, features: Features, left_out: frozenset[str], progress: Progress = silent
+    corpus: Corpus, features: Features, left_out: Collection[str] = (), progress: Progress = silent
 ) -> AnchorSet:
-    entry = f"draft-anchors-{features}-{digest_of(sorted(left_out))}"
-    arrays = cached(corpus.fingerprint, entry, lambda: _fit(corpus, left_out, progress), progress)
+    """The anchors of a corpus without the utterances `left_out`."""
+    entry = f"anchors-{RECIPES[features]}-{digest_of(sorted(left_out))}"
+    fit = partial(_fit, corpus, features, left_out, progress)
+    arrays = cached(corpus.fingerprint, entry, fit, progress)
     anchors = tuple(Anchor(*row) for row in arrays["anchors"].tolist())
-    return AnchorSet(anchors, arrays["vectors"], arrays["mean"])
+    return AnchorSet(anchors, arrays["vectors"], arrays["mean"], arrays["projection"])
 
 
-def _fit(corpus: Corpus, left_out: frozenset[str], progress: Progress) -> Arrays:
-    batches, rows = batches_of(corpus)[:_MOST_BATCHES], []
+def _fit(
+    corpus: Corpus, features: Features, left_out: Collection[str], progress: Progress
+) -> Arrays:
+    batches, parts = batches_of(corpus)[:_MOST_BATCHES], []
+    seconds = max(_MOST_SECONDS / sum(map(len, batches)), 20)
     for done, names in enumerate(batches):
+        entry = f"examples-{RECIPES[features]}-{digest_of(names)}"
         report = share(progress, _TASK, done, len(batches))
-        labels = {name: tier for name, tier in own_labels(corpus, names).items() if tier.alphabet}
-        labels |= model_labels(corpus, [name for name in names if name not in labels], report)
-        for name in tracked(labels.keys() - left_out, _TASK, report):
-            with suppress(*EXPECTED):
-                if audio := corpus.load(name).audio:
-                    rows.append(_examples(audio, labels[name]))
-    if not rows:
-        raise ArtvizError(f"{corpus.name} has too little speech for SABR anchors.")
-    frames, phones, places = map(np.concatenate, zip(*rows, strict=True))
-    mean = frames.mean(axis=0)
-    anchors, vectors = choose_anchors(Examples(unit(frames - mean), phones, places))
-    names = np.array([(each.ipa, each.manner, each.part) for each in anchors])
-    return {"anchors": names, "vectors": vectors, "mean": mean}
+        gather = partial(_examples, corpus, features, names, seconds, report)
+        part = cached(corpus.fingerprint, entry, gather, report)
+        kept = np.array([name not in left_out for name in part["utterances"].tolist()], bool)
+        if kept.any():
+            parts.append([part[key][kept] for key in ("frames", "phones", "places")])
+    if len({phone for _, phones, _ in parts for phone in phones}) < _LEAST_PHONES:
+        others = " outside the sentences that are left out" if left_out else ""
+        raise ArtvizError(
+            f"{corpus.name} has too little speech{others} for SABR anchors. Add more recordings."
+        )
+    frames, phones, places = map(np.concatenate, zip(*parts, strict=True))
+    progress(_TASK, 1)
+    found = fit_anchors(frames.astype(np.float32), phones, places)
+    return {
+        "anchors": np.array([(each.ipa, each.manner, each.part) for each in found.anchors]),
+        "vectors": found.vectors,
+        "mean": found.mean,
+        "projection": found.projection,
+    }
 
 
-def _examples(audio: Audio, tier: Tier) -> Sequence[Array]:
-    times, phones, places = [], [], []
-    for each in tier.intervals:
-        phone = tier.phone(each)
-        if phone and phone.kind in MANNERS:
-            for place in np.linspace(0.1, 0.9, 7) if phone.kind == "stop" else (0.35, 0.5, 0.65):
-                times.append(each.start + place * (each.end - each.start))
-                phones.append(phone.ipa)
-                places.append(place)
-    kept = within(find_speech(audio), np.array(times))
-    at = np.array(times)[kept]
-    return envelope_mfcc(audio.speech, at), np.array(phones, str)[kept], np.array(places)[kept]
+def _examples(
+    corpus: Corpus, features: Features, names: list[str], seconds: float, progress: Progress
+) -> Arrays:
+    """Labelled frames from the first `seconds` of each of these utterances."""
+    if features == "neural":
+        weights_file()  # If it is missing, say so before the labelling.
+    labels = {name: tier for name, tier in own_labels(corpus, names).items() if tier.alphabet}
+    unlabelled = [name for name in names if name not in labels]
+    steps = 2 if unlabelled else 1
+    labels |= model_labels(corpus, unlabelled, share(progress, _TASK, 0, steps))
+    rows = []
+    for done, (name, tier) in enumerate(labels.items(), (steps - 1) * len(labels)):
+        if audio := _opening(corpus, name, seconds):
+            times, phones, places = example_times(tier)
+            spoken = within(find_speech(audio), times)
+            report = share(progress, _TASK, done, steps * len(labels))
+            frames = sabr_features(audio, features, times[spoken], None, report).astype(np.float16)
+            rows.append((np.full(len(frames), name), frames, phones[spoken], places[spoken]))
+    columns = map(np.concatenate, zip(*rows, strict=True)) if rows else np.empty((4, 0))
+    return dict(zip(("utterances", "frames", "phones", "places"), columns, strict=True))
+
+
+def _opening(corpus: Corpus, name: str, seconds: float) -> Audio | None:
+    with suppress(*EXPECTED):  # The speaker lists what is damaged.
+        audio = corpus.load(name).audio
+        return audio and audio.between(0, seconds)
+    return None

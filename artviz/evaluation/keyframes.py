@@ -1,0 +1,113 @@
+"""The SABR paper's first experiment: do keyframes fall where the sensors move fastest?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from artviz.analysis.decomposer import Decomposer
+from artviz.base.errors import ArtvizError
+from artviz.base.progress import Progress, silent
+from artviz.base.signals import Array
+from artviz.data.settings import Features, Settings
+from artviz.data.tracks import Tracks
+from artviz.features.pauses import within
+from artviz.speaker.labels import share
+from artviz.speaker.speaker import Speaker
+
+WINDOWS_MS = (1, 8, 16, 24, 32, 40)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Of some keyframes with the EMA keyframes, within speech."""
+
+    distance: float
+    """The mean, in ms, from each keyframe to the nearest EMA keyframe (equation 9)."""
+    random: float
+    """The same for as many random frames: its exact expectation, not one draw."""
+    ratio: float
+    """Their number over that of the EMA keyframes (equation 8)."""
+    p: float
+    """That `distance` is no less than `random`: Wilcoxon's one-sided test over utterances."""
+
+
+@dataclass(frozen=True)
+class KeyframeCheck:
+    windows: dict[int, Agreement]
+    """The paper's keyframes, by window in ms."""
+    transitions: Agreement
+    """Ours, from the raw weights, which no window affects."""
+    features: Features
+    utterances: int
+
+
+class Yardstick:
+    """One utterance's EMA keyframes, and how far from them chance falls."""
+
+    def __init__(self, ema: Tracks, keyframes: Array, speech: Array) -> None:
+        self._ema, self._speech, self._keyframes = ema, speech, keyframes
+        self._random = self._distances(np.arange(0, speech[-1, 1], 0.001)).mean()
+
+    def tally(self, times: Array) -> tuple[int, float, float, int]:
+        """Their number, their summed distance, that of random frames, and the EMA keyframes'."""
+        distances = self._distances(times)
+        return len(distances), distances.sum(), len(distances) * self._random, len(self._keyframes)
+
+    def _distances(self, times: Array) -> Array:
+        """In ms, for those of `times` that lie in speech for which there is EMA."""
+        times = times[within(self._speech, times) & np.isfinite(self._ema.at(times)).any(axis=1)]
+        fenced = np.concatenate([[-np.inf], self._keyframes, [np.inf]])
+        after = np.searchsorted(fenced, times)
+        return 1000 * np.minimum(times - fenced[after - 1], fenced[after] - times)
+
+
+def check_keyframes(
+    speaker: Speaker,
+    settings: Settings,
+    windows_ms: Sequence[int] = WINDOWS_MS,
+    progress: Progress = silent,
+    every: int = 1,
+) -> KeyframeCheck:
+    """The paper's Figure 3 on every `every`th utterance, each with the other folds' anchors."""
+    windowed = {window: replace(settings, window_ms=window) for window in windows_ms}
+    peaks: dict[int, list] = {window: [] for window in windowed}
+    transitions = []
+    for decomposer, yardstick, report in trials(speaker, progress, every):
+        for window, each in windowed.items():
+            peaks[window].append(yardstick.tally(decomposer.sabr(each, report).keyframes))
+        transitions.append(yardstick.tally(decomposer.transitions(settings, report)))
+        features = decomposer.embedding(settings).features
+    if not transitions:
+        raise ArtvizError(f"{speaker.name} has no speech with EMA to compare keyframes with.")
+    windows = {window: agreement(tallies) for window, tallies in peaks.items()}
+    return KeyframeCheck(windows, agreement(transitions), features, len(transitions))
+
+
+def trials(
+    speaker: Speaker, progress: Progress = silent, every: int = 1
+) -> Iterator[tuple[Decomposer, Yardstick, Progress]]:
+    """The utterances that have EMA keyframes, each with its share of the progress."""
+    names = [name for name in speaker.frames(progress).names if name not in speaker.excluded]
+    names = names[::every]
+    for done, name in enumerate(names):
+        report = share(progress, "Checking keyframes", done, len(names))
+        report("", 0)
+        decomposer = Decomposer(speaker.corpus.load(name), speaker)
+        ema, keyframes = decomposer.utterance.ema, decomposer.ema_keyframes()
+        if ema and keyframes is not None and len(keyframes):
+            yield decomposer, Yardstick(ema, keyframes, decomposer.speech), report
+
+
+def agreement(tallies: Sequence[tuple[int, float, float, int]]) -> Agreement:
+    """Pools `Yardstick.tally` over utterances."""
+    from scipy.stats import wilcoxon
+
+    counts, distances, randoms, measured = np.array(tallies).T
+    if not counts.any():
+        return Agreement(np.nan, np.nan, 0.0, np.nan)
+    excess = (distances - randoms)[counts > 0] / counts[counts > 0]
+    p = wilcoxon(excess, alternative="less").pvalue if excess.any() else 1.0
+    total = counts.sum()
+    figures = distances.sum() / total, randoms.sum() / total, total / measured.sum(), p
+    return Agreement(*map(float, figures))
