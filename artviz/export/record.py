@@ -18,7 +18,7 @@ def record_settings(path: Path, settings: Settings | None, **facts: object) -> N
     For tracks, pass `origin`. Without it, a record that has settings marks them as an estimate.
     """
     record = {"artviz": __version__, **facts, "settings": settings and asdict(settings)}
-    text = json.dumps(record, indent=2, ensure_ascii=False, default=_plain)
+    text = json.dumps(record, indent=2, default=_plain)
     write_text(record_path(path), text + "\n")
 
 

@@ -89,9 +89,11 @@ def why_unusable(audio: Audio) -> str | None:
 
 def _clipping(samples: Array) -> str | None:
     """Clipping leaves flat tops, at whatever level the recording was scaled to afterwards."""
-    extreme = (samples == samples.max()) | (samples == samples.min())
-    flat = extreme[2:] & extreme[1:-1] & extreme[:-2] & (np.abs(samples[2:]) > 0.01)
-    if np.count_nonzero(flat) < 0.0005 * len(samples):
+    flat = 0
+    for level in (samples.min(), samples.max()):
+        at = samples == level
+        flat += int(np.count_nonzero(at[2:] & at[1:-1] & at[:-2])) if abs(level) > 0.01 else 0
+    if flat < 0.0005 * len(samples):
         return None
     return "The recording is clipped, so results may be off. Lower the input level and try again."
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from artviz.base.errors import ArtvizError
+from artviz.base.signals import Array
 from artviz.data.tracks import Tracks
 from artviz.formats.samples import checked_tracks, without_zeros
 
@@ -25,7 +26,18 @@ def read_carstens(path: Path) -> Tracks:
     rows = np.fromfile(path, "<f4", offset=offset).reshape(frames, sensors, _FIELDS)
     channels = [f"ch{sensor + 1}_{axis}" for sensor in range(sensors) for axis in "xyz"]
     values = rows[:, :, :3].reshape(frames, len(channels))
-    return without_zeros(checked_tracks(path, values, channels, rate))
+    tracks = checked_tracks(path, values, channels, rate)
+    if _is_shuffled(tracks.values[:500]):
+        raise ArtvizError(f"{path.name} is damaged: its frames do not hold {sensors} sensors each.")
+    return without_zeros(tracks)
+
+
+def _is_shuffled(values: Array) -> bool:
+    """Under a wrong sensor count, a column visits several sensors in turn: it repeats at a lag."""
+    if len(values) < 10:
+        return False
+    first, *later = (np.nansum(np.abs(values[lag:] - values[:-lag])) for lag in range(1, 5))
+    return bool(min(later) < first / 4)
 
 
 def _layout(path: Path) -> tuple[int, int, float]:

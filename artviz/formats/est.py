@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 
 from artviz.base.errors import ArtvizError
 from artviz.base.files import atomic, read_text
 from artviz.base.signals import Array
-from artviz.data.tracks import Origin, Tracks
+from artviz.data.tracks import Tracks
+from artviz.formats.record import named_origin
 from artviz.formats.samples import timed_tracks, without_zeros
 from artviz.formats.sensors import is_midsagittal, position_columns
 
@@ -47,7 +47,7 @@ def read_est(path: Path) -> Tracks:
     if rows.shape[1] == count + 2:
         values[rows[:, 1] == 0] = np.nan
     tracks = timed_tracks(path, rows[:, 0], values, tuple(columns))
-    origin = next((each for each in get_args(Origin) if each == header.get("Origin")), "measured")
+    origin = named_origin(header.get("Origin")) or "measured"
     if "Units" not in header:
         tracks = without_zeros(tracks)
     per_mm = _units_per_mm(path, header, tuple(names), tracks)

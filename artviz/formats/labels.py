@@ -6,7 +6,7 @@ from pathlib import Path
 
 from artviz.base.errors import ArtvizError
 from artviz.base.files import read_text
-from artviz.base.limits import MAX_AUDIO_SECONDS
+from artviz.base.limits import MAX_AUDIO_SECONDS, MAX_LABEL_BYTES, check_size
 from artviz.data.phones import Alphabet, alphabet_of
 from artviz.data.tiers import Interval, Tier
 from artviz.formats.intervals import checked_tier, in_alphabet
@@ -60,6 +60,7 @@ def _phones_and_words(tiers: list[Tier]) -> tuple[Tier | None, Tier | None]:
 
 def _read_lab(path: Path) -> Tier | None:
     """Rows of `start end label`, in seconds or HTK's 100 ns; or xlabel's `end colour label`."""
+    check_size(path, MAX_LABEL_BYTES)
     text = read_text(path)
     rows = []
     for line, cells in loose_rows(text):

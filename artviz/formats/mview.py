@@ -6,7 +6,7 @@ Positions are in mm, with x forwards, y sideways and z up.
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +15,11 @@ from artviz.base.files import atomic
 from artviz.base.signals import Array
 from artviz.data.audio import Audio
 from artviz.data.tiers import Interval, Tier
-from artviz.data.tracks import Origin, Tracks
+from artviz.data.tracks import Tracks
 from artviz.data.utterance import Utterance
 from artviz.formats.intervals import checked_tier
 from artviz.formats.matlab import read_variables
+from artviz.formats.record import named_origin
 from artviz.formats.samples import (
     AUDIO_RATES,
     check_extent,
@@ -33,7 +34,7 @@ from artviz.formats.table import heading
 Entry = dict[str, Any]
 
 _HASKINS = {"td": "tr", "li": "jaw"}
-_SOURCE = "artviz, {}"
+_SOURCE = "artviz, "
 _WIDEST = 7
 """Columns of a sensor: a signal with more, and fewer rows, was saved on its side."""
 
@@ -45,13 +46,10 @@ def is_mview(path: Path) -> bool:
 def read_mview(path: Path) -> Utterance:
     """All that the file holds. Its EMA keeps the file's own names and axes."""
     entries = _entries(path)
-    sound = next((entry for entry in entries if _is_sound(entry)), None)
     sentence = entries[0].get("SENTENCE")
-    with np.errstate(over="ignore", invalid="ignore"):
-        audio = sound and sound["SIGNAL"].astype(np.float32).ravel()
     return Utterance(
         path.stem,
-        checked_audio(path, audio, sound["SRATE"].item()) if sound else None,
+        _sound(path, entries),
         _positions(path, entries),
         phones=_tier(path, entries[0], "PHONES"),
         words=_tier(path, entries[0], "WORDS"),
@@ -94,7 +92,7 @@ def write_mview(path: Path, tracks: Tracks, audio: Audio | None) -> None:
         signal = np.column_stack([x, y, z]).astype(np.float32)
         signals.append((names.get(sensor, sensor).upper(), float(tracks.rate), signal))
     fields = [(name, object) for name in ("NAME", "SRATE", "SIGNAL", "SOURCE")]
-    entries = np.array([(*each, _SOURCE.format(tracks.origin)) for each in signals], fields)
+    entries = np.array([(*each, _SOURCE + tracks.origin) for each in signals], fields)
     # MVIEW looks for a variable named like the file.
     variable = re.sub(r"^(?![A-Za-z])", "x", re.sub(r"\W", "_", path.stem, flags=re.ASCII))[:63]
     with atomic(path) as draft, draft.open("wb") as file:
@@ -122,8 +120,14 @@ def _is_signal(entry: Entry) -> bool:
     )
 
 
-def _is_sound(entry: Entry) -> bool:
-    return 1 in entry["SIGNAL"].shape and entry["SRATE"].item() >= AUDIO_RATES[0]
+def _sound(path: Path, entries: list[Entry]) -> Audio | None:
+    """The first signal of one column at an audio rate."""
+    for entry in entries:
+        signal, rate = entry["SIGNAL"], entry["SRATE"].item()
+        if 1 in signal.shape and rate >= AUDIO_RATES[0]:
+            with np.errstate(over="ignore", invalid="ignore"):
+                return checked_audio(path, signal.astype(np.float32).ravel(), rate)
+    return None
 
 
 def _positions(path: Path, entries: list[Entry]) -> Tracks | None:
@@ -147,8 +151,7 @@ def _positions(path: Path, entries: list[Entry]) -> Tracks | None:
     values = np.hstack(
         [without_zeros(each).at(np.arange(frames) / rate) for each in sensors.values()]
     )
-    source = str(entries[0].get("SOURCE"))
-    origin = next((each for each in get_args(Origin) if source == _SOURCE.format(each)), "measured")
+    origin = named_origin(str(entries[0].get("SOURCE")).removeprefix(_SOURCE)) or "measured"
     return Tracks(values, tuple(channels), rate, origin=origin)
 
 

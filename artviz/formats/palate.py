@@ -7,6 +7,7 @@ import numpy as np
 
 from artviz.base.errors import ArtvizError
 from artviz.base.files import read_text
+from artviz.base.limits import MAX_LABEL_BYTES, check_size
 from artviz.base.signals import Array
 from artviz.data.tracks import Tracks
 from artviz.formats.ema import is_ema, read_ema
@@ -35,6 +36,7 @@ def read_palate(path: Path) -> Array:
 
 
 def _listed(path: Path) -> Array:
+    check_size(path, MAX_LABEL_BYTES)
     points = []
     for line, cells in loose_rows(read_text(path)):
         try:

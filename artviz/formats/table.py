@@ -65,7 +65,7 @@ class Table:
             delimiter=mark,
             comments=None,
             usecols=columns,
-            converters=dict(parsers),
+            converters=dict(parsers.items()),
             ndmin=2,
         )
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from artviz.base.errors import ArtvizError
 from artviz.base.files import read_text, write_text
+from artviz.base.limits import MAX_LABEL_BYTES, check_size
 from artviz.data.tiers import Interval, Tier
 from artviz.formats.intervals import checked_tier
 from artviz.formats.table import number
@@ -56,6 +57,7 @@ class _Tokens:
 
 def read_textgrid(path: Path) -> tuple[list[Tier], Mapping[str, Points]]:
     """The interval tiers and the point tiers. Intervals without text are gaps."""
+    check_size(path, MAX_LABEL_BYTES)
     text = read_text(path)
     if "TextGrid" not in text[:200] or text.startswith("ooBinaryFile"):
         raise ArtvizError(f"{path.name} is not a TextGrid in text. In Praat, “Save as text file”.")

@@ -58,7 +58,7 @@ def read_utterance(files: Files, alphabet: Alphabet | None = None) -> Utterance:
         held = read_mview(files.ema)
         ema = held.ema and on_app_axes(files.ema, as_recorded(files.ema, held.ema))
     else:
-        held, ema = Utterance(files.name, None), files.ema and read_ema(files.ema)
+        held, ema = Utterance(files.name, None), read_ema(files.ema) if files.ema else None
     audio, phones, words = held.audio, in_alphabet(held.phones, alphabet), held.words
     if files.audio and files.audio != files.ema:
         audio = read_audio(files.audio)

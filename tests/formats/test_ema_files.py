@@ -12,6 +12,7 @@ from artviz.formats.est import MOCHA_CHANNELS
 from artviz.formats.labels import read_labels
 from artviz.formats.palate import is_palate, read_palate
 from artviz.formats.sensor_map import FILE_NAME, SensorMap, find_map, read_map, write_map
+from artviz.formats.utterance import files_of, read_utterance
 
 MOCHA = np.random.default_rng(0).uniform(-3000, 6000, (30, 20)).round()
 XYZ = np.random.default_rng(1).uniform(-50, 50, (30, 12, 3)).round(2)
@@ -96,11 +97,21 @@ def test_damage_is_named(tmp_path, est_bytes, pos_bytes):
             read_ema(written(tmp_path / name, content))
 
 
-def test_a_file_past_the_limit_is_not_read(tmp_path):
-    with (tmp_path / "a.pos").open("wb") as file:
-        file.truncate(336 * (MAX_TRACK_BYTES // 336 + 1))
+@pytest.mark.parametrize("name", ["a.pos", "a.ema", "a.mat", "a.lab", "a.TextGrid"])
+def test_a_file_past_the_limit_is_not_read(tmp_path, name):
+    with (tmp_path / name).open("wb") as file:
+        file.truncate(MAX_TRACK_BYTES + 1)
     with pytest.raises(ArtvizError, match="limit"):
-        read_raw(tmp_path / "a.pos")
+        read_utterance(files_of(tmp_path / name))
+
+
+@pytest.mark.parametrize("stated", [b"=8 ", b"=12", b"=24"])
+def test_a_wrong_sensor_count_is_noticed_though_it_divides_the_file(tmp_path, pos_bytes, stated):
+    positions = XYZ[:16, 0] + np.sin(np.arange(48) / 9)[:, None, None]
+    content = pos_bytes(positions, 250)
+    assert len(read_raw(written(tmp_path / "a.pos", content)).values) == 48
+    with pytest.raises(ArtvizError, match="do not hold"):
+        read_raw(written(tmp_path / "a.pos", content.replace(b"=16", stated)))
 
 
 @pytest.mark.parametrize(("stated", "rate"), [(None, 200), (1250, 1250)])
