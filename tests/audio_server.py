@@ -48,6 +48,12 @@ class AudioServer:
         self._players.append(subprocess.Popen(["paplay", "--latency-msec=500", path]))
         return self._players[-1]
 
+    def listeners(self):
+        """How many programs have the microphone open."""
+        return len(
+            subprocess.check_output(["pactl", "list", "short", "source-outputs"]).splitlines()
+        )
+
     def unplug(self):
         """Make microphone and loudspeaker vanish, until `start`."""
         for process in (*self._players, self._server):

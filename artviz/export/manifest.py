@@ -1,7 +1,6 @@
 """A workspace as versioned JSON: the heart of a workspace file, and all of an autosave."""
 
 import json
-from itertools import pairwise
 
 from artviz.base.errors import ArtvizError
 from artviz.base.version import __version__
@@ -27,7 +26,7 @@ def from_manifest(manifest: bytes, name: str) -> Workspace:
             raise ArtvizError("it was saved by a newer artviz. Update artviz to open it.")
         workspace = decode(Workspace, whole["workspace"])
         if not all(map(_is_sound, workspace.edits.values())):
-            raise ArtvizError("its labels, landmarks or scores are damaged.")
+            raise ArtvizError("its landmarks or scores are damaged.")
     except ArtvizError as error:
         raise ArtvizError(f"Cannot open {name}: {error}") from error
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
@@ -37,12 +36,9 @@ def from_manifest(manifest: bytes, name: str) -> Workspace:
 
 def _is_sound(edits: Edits) -> bool:
     """What the types promise in their docstrings, and the window relies on."""
-    intervals = edits.phones.intervals if edits.phones else ()
-    times = [time for each in intervals for time in (each.start, each.end)]
     tiers = edits.score.tiers if edits.score else dict.fromkeys(TIERS, ())
     return (
-        all(earlier <= later + 1e-6 for earlier, later in pairwise(times))
-        and all(len(mark.times) == len(LANDMARKS) for mark in edits.marks)
+        all(len(mark.times) == len(LANDMARKS) for mark in edits.marks)
         and tiers.keys() == TIERS.keys()
         and all(each.duration >= 0 for tier in tiers.values() for each in tier)
     )

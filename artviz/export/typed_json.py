@@ -29,7 +29,7 @@ def encode(value: Any) -> Any:
 
 
 def decode(kind: Any, value: Any) -> Any:
-    """`value` as a `kind`, or a TypeError. Missing fields take their defaults; others are ignored."""
+    """`value` as a `kind`, or a TypeError. Fields may be missing, or unknown."""
     origin, arguments = get_origin(kind), get_args(kind)
     if kind is Any:
         return value
@@ -40,9 +40,9 @@ def decode(kind: Any, value: Any) -> Any:
             except TypeError:
                 continue
         return decode(arguments[-1], value)
-    if is_dataclass(kind) and isinstance(value, dict):
+    if hasattr(kind, "__dataclass_fields__") and isinstance(value, dict):
         hints = _hints(kind)
-        return kind(**{key: decode(hints[key], value[key]) for key in hints if key in value})  # type: ignore[operator]
+        return kind(**{key: decode(hints[key], value[key]) for key in hints if key in value})
     if origin is Mapping and isinstance(value, dict):
         return {key: decode(arguments[1], each) for key, each in value.items()}
     if origin in (tuple, frozenset) and isinstance(value, list):

@@ -22,7 +22,7 @@ from artviz.speaker.file_facts import digest, digest_of
 SUFFIX = ".artviz"
 _MANIFEST = "workspace.json"
 _CHUNK = 2**22
-_NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]')
+_NOT_PORTABLE = re.compile(r'[<>:"\\|?*\x00-\x1f\ud800-\udfff]')
 
 
 def save_workspace(path: Path, workspace: Workspace, progress: Progress = silent) -> list[str]:
@@ -78,7 +78,7 @@ def open_workspace(path: Path, progress: Progress = silent) -> Workspace:
 
 
 def _entry(number: int, path: Path) -> str:
-    return f"recordings/{number}/{_NOT_ON_WINDOWS.sub('_', path.name)}"
+    return f"recordings/{number}/{_NOT_PORTABLE.sub('_', path.name)}"
 
 
 def _is_entry(path: Path) -> bool:

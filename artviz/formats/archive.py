@@ -1,12 +1,11 @@
 """Unpacking tar and zip archives that anybody may have made."""
 
 import gzip
-import lzma
 import shutil
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
@@ -18,18 +17,18 @@ from artviz.base.progress import Progress, silent
 SUFFIXES = (".tar.gz", ".tgz", ".tar", ".zip")
 _HARMLESS_BYTES = 64 * 2**20  # A small archive may expand this far, whatever the ratio.
 _CHUNK = 2**20
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile puts no bound on the others.
 _DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
     gzip.BadGzipFile,
     zlib.error,
-    lzma.LZMAError,
     EOFError,
     ValueError,
-    RuntimeError,  # zipfile's word for a password or an unknown method.
+    RuntimeError,  # zipfile's word for a password.
 )
 
-_Members = Iterator[tuple[str, int, IO[bytes] | None]]
+_Members = Generator[tuple[str, int, IO[bytes] | None], None, None]
 """The name, size and content of each entry; no content unless it is a plain file."""
 
 
@@ -57,7 +56,7 @@ def unpack(archive: Path, folder: Path, progress: Progress = silent) -> None:
 
     total = 0
     try:
-        with archive.open("rb") as file, closing(_members(file, check)) as members:  # type: ignore[type-var]
+        with archive.open("rb") as file, closing(_members(file, check)) as members:
             for count, (name, size, content) in enumerate(members, 1):
                 if count > MAX_ARCHIVE_ENTRIES:
                     raise BadArchive(f"{archive.name} has over {MAX_ARCHIVE_ENTRIES:,} entries.")
@@ -79,7 +78,7 @@ def unpack(archive: Path, folder: Path, progress: Progress = silent) -> None:
 
 
 def unpack_whole(
-    archive: Path, folder: Path, beside: list[Path], progress: Progress = silent
+    archive: Path, folder: Path, beside: Sequence[Path] = (), progress: Progress = silent
 ) -> None:
     """Make `folder` of the archive and copies of the files `beside`, completely or not at all."""
     from filelock import FileLock
@@ -114,6 +113,8 @@ def _members(file: IO[bytes], check: Callable[[int], None]) -> _Members:
     if magic == b"PK":
         with zipfile.ZipFile(file) as zipped:
             for entry in zipped.infolist():
+                if entry.compress_type not in _ZIP_METHODS:
+                    raise BadArchive("The zip file's compression is unusual. Zip it again.")
                 with zipped.open(entry) as content:
                     yield entry.filename, entry.file_size, None if entry.is_dir() else content
         return

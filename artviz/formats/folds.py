@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
 from artviz.base.errors import ArtvizError
+from artviz.formats.prompts import name_key
 from artviz.formats.table import number, read_table
 
 
@@ -14,12 +15,12 @@ def read_folds(
 
     Rows for other utterances are passed over: a table also serves for part of its corpus.
     """
-    by_key = {_key(name): name for name in names}
+    by_key = {name_key(name): name for name in names}
     folds: dict[str, int] = {}
     sentences: dict[str, str] = {}
     for row in read_table(path, "utterance", "fold"):
         listed = row["utterance"]
-        name = by_key.get(_key(listed)) or by_key.get(_key(PureWindowsPath(listed).stem))
+        name = by_key.get(name_key(listed)) or by_key.get(name_key(PureWindowsPath(listed).stem))
         if name is None:
             continue
         fold = _fold(path, name, row["fold"])
@@ -33,11 +34,6 @@ def read_folds(
             f"its {len(names)} utterances, such as {missing[0]}."
         )
     return folds, sentences
-
-
-def _key(name: str) -> str:
-    """Spreadsheets drop the zeros from 0023."""
-    return name.casefold().lstrip("0")
 
 
 def _fold(path: Path, name: str, cell: str) -> int:

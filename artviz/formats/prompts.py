@@ -1,12 +1,14 @@
 """Prompt lists in the form of mocha-timit.txt: `001. This was easy for us.`"""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
 from artviz.base.files import read_text
 
-_LINE = re.compile(r"\s*(\S+?)[.:)]?\s+(\S.*)")
+_LINE = re.compile(r"\s*(\d+(?=[.:),;])|\S+?(?=[.:]?\s))[.:),;]?\s*(\S.*)")
+_NUMBER = re.compile(r"(?<![^\W_])\d+$")
 
 
 def read_prompts(path: Path) -> dict[str, str]:
@@ -17,14 +19,14 @@ def read_prompts(path: Path) -> dict[str, str]:
     words: dict[str, list[str]] = {}
     for line in read_text(path).split("\n"):
         if match := _LINE.match(line):
-            words.setdefault(_key(match[1]), []).extend(match[2].split())
+            words.setdefault(name_key(match[1]), []).extend(match[2].split())
     return {key: " ".join(sentence) for key, sentence in words.items()}
 
 
 def prompt_for(name: str, prompts: Mapping[str, str]) -> str:
     """The sentence listed under an utterance's name, or under the number that ends it."""
-    number = name[len(name.rstrip("0123456789")) :]
-    return prompts.get(_key(name)) or prompts.get(_key(number), "")
+    number = _NUMBER.search(name)
+    return prompts.get(name_key(name)) or (prompts.get(name_key(number[0]), "") if number else "")
 
 
 def words_of(text: str) -> list[str]:
@@ -32,5 +34,6 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"\w+(?:'\w+)*", text.casefold().replace("’", "'"))
 
 
-def _key(name: str) -> str:
-    return (name.lstrip("0") or "0") if name.isdigit() else name.casefold()
+def name_key(name: str) -> str:
+    """The same for a name as typed, as macOS stores its accents, and as a spreadsheet cuts 0023."""
+    return unicodedata.normalize("NFC", name).casefold().lstrip("0")

@@ -12,23 +12,26 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from artviz.base.errors import ArtvizError
-from artviz.base.limits import MAX_AUDIO_SECONDS
+from artviz.base.limits import MAX_AUDIO_SAMPLES, MAX_AUDIO_SECONDS
 from artviz.sound.devices import open_input
 
 HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
 _BLOCK = 512
-_BUFFER_SECONDS = 0.1
+_BUFFER_SECONDS = 0.05  # Sound arrives this late at most, which live mode feels.
 _VANISHED_SECONDS = 2.0  # A device that is there delivers samples, if only zeros.
 
 
 def capture(path: Path, microphone: str | None, lock_path: Path) -> str | None:
-    """Record while another process holds the lock; return what ended it sooner, if anything.
+    """Record while another process holds the lock; return what went wrong, if anything.
 
     The system releases a lock when its holder is killed, so the microphone never stays on.
     """
     blocks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    overflows = 0
 
-    def receive(data: Any, *_: object) -> None:
+    def receive(data: Any, frames: int, times: object, status: Any) -> None:
+        nonlocal overflows
+        overflows += status.input_overflow
         blocks.put(bytes(data))
 
     try:
@@ -37,7 +40,7 @@ def capture(path: Path, microphone: str | None, lock_path: Path) -> str | None:
                 microphone, callback=receive, blocksize=_BLOCK, latency=_BUFFER_SECONDS
             )
             try:
-                return _copy(blocks, file, round(stream.samplerate), lock_path)
+                _copy(blocks, file, round(stream.samplerate), lock_path)
             finally:
                 stream.close()
     except queue.Empty:
@@ -46,30 +49,28 @@ def capture(path: Path, microphone: str | None, lock_path: Path) -> str | None:
         return str(error)
     except OSError as error:
         return f"Cannot write {path}: {error.strerror}."
+    return "The computer was too busy, so bits of the take are missing." if overflows else None
 
 
 def rate_in(header: bytes) -> int:
     return HEADER.unpack(header)[6]
 
 
-def _copy(
-    blocks: "queue.SimpleQueue[bytes]", file: BinaryIO, rate: int, lock_path: Path
-) -> str | None:
+def _copy(blocks: queue.SimpleQueue[bytes], file: BinaryIO, rate: int, lock_path: Path) -> None:
     _write_header(file, rate, 0)
     from filelock import FileLock, Timeout  # Slow to import, so only now that sound is coming in.
 
-    lock = FileLock(lock_path)
+    lock, longest = FileLock(lock_path), min(rate * MAX_AUDIO_SECONDS, MAX_AUDIO_SAMPLES)
     while not (lock.is_locked and blocks.empty()):
         block = blocks.get(timeout=_VANISHED_SECONDS)
         file.seek(0, os.SEEK_END)
         file.write(block)
         size = file.tell() - HEADER.size
         _write_header(file, rate, size)
-        if size >= 2 * (rate * MAX_AUDIO_SECONDS - _BLOCK):
-            return f"A take can last {MAX_AUDIO_SECONDS // 3600} hours at most."
+        if size // 2 + _BLOCK > longest:
+            raise ArtvizError(f"A take can last {longest // rate // 60} minutes at most.")
         with suppress(Timeout):
             lock.acquire(blocking=False)
-    return None
 
 
 def _write_header(file: BinaryIO, rate: int, size: int) -> None:

@@ -18,7 +18,7 @@ from artviz.sound.stretch import stretched
 
 _BLOCK = 1024
 _BUFFER_SECONDS = 0.15  # So long may other threads keep the GIL before a gap is heard.
-_BLOCKS_AHEAD = 32
+_BLOCKS_AT_START, _BLOCKS_AHEAD = 16, 128
 _TAIL_SECONDS = 0.05  # Of silence, lest a driver that understates its delay cut off the end.
 _VANISHED_SECONDS = 2.0
 
@@ -103,7 +103,7 @@ class _Playback:
 
     def _feed(self) -> None:
         blocks = self._blocks()
-        for block in itertools.islice(blocks, _BLOCKS_AHEAD // 2):
+        for block in itertools.islice(blocks, _BLOCKS_AT_START):
             self._ready.put(block)
         self._stream.start()
         for block in blocks:

@@ -47,7 +47,7 @@ class Recorder:
             raise ArtvizError(f"{path} exists already; a take never replaces a file.")
         self.path = path.absolute()
         self.problem: str | None = None
-        """Why recording ended before `stop`."""
+        """Why recording ended by itself; or, after `stop`, a warning about the take."""
         self._drained = 0
         self._deadline = time.monotonic() + _START_SECONDS
         self.path.touch()

@@ -25,7 +25,7 @@ def stretched(audio: Audio, speed: float) -> Iterator[Array]:
     hop, reach = round(_HOP_SECONDS * audio.rate), round(_REACH_SECONDS * audio.rate)
     samples, length = audio.samples, round(len(audio.samples) / speed)
     if speed == 1:
-        yield from (samples[start : start + hop] for start in range(0, length, hop))
+        yield from (samples[start : start + 16 * hop] for start in range(0, length, 16 * hop))
         return
     fade = (np.sin(np.pi / 2 * np.arange(hop) / hop) ** 2).astype(np.float32)
     natural = 0

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from artviz.base.errors import EXPECTED, ArtvizError
+from artviz.base.files import read_text, write_text
 from artviz.base.folders import RESOURCES, data_folder
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
@@ -35,6 +36,7 @@ from artviz.speaker.sentences import (
 DEMO = "demo"
 SYNTHETIC_MARK = "SYNTHETIC.txt"
 """A folder with this file holds synthesised speech, not measurements."""
+LICENCE = "LICENCE.txt"
 _KNOWN_CORRUPT = {"msak0_118": "tongue tip sensor", "msak0_268": "audio"}
 _ALPHABET_SAMPLE = 200  # Labels: plenty to tell the alphabets apart.
 
@@ -170,9 +172,9 @@ def open_utterance(path: Path) -> Utterance:
 
 
 def belongings(path: Path) -> list[Path]:
-    """`path`, and every file beside it that `open_utterance` reads to the same end."""
+    """`path`, the other files that `open_utterance` reads with it, and their licence."""
     files = files_of(path)
-    texts = (f"{files.name}.txt", PROMPTS, MOCHA_PROMPTS, SYNTHETIC_MARK)
+    texts = (f"{files.name}.txt", PROMPTS, MOCHA_PROMPTS, SYNTHETIC_MARK, LICENCE)
     beside = [path.with_name(name) for name in texts]
     beside += [record_path(files.ema)] if files.ema else []
     found = [path, *_paths(files), *filter(Path.is_file, beside), *_sensor_maps(files)]
@@ -188,9 +190,8 @@ def _paths(files: Files) -> list[Path]:
 
 
 def _sensor_maps(files: Files) -> list[Path]:
-    """The one that applies, if any."""
-    folders = files.ema.absolute().parents[:2] if files.ema else ()
-    return [each / SENSOR_MAP for each in folders if (each / SENSOR_MAP).is_file()][:1]
+    path = files.ema and files.ema.with_name(SENSOR_MAP)
+    return [path] if path and path.is_file() else []
 
 
 def _completed(utterance: Utterance, prompt: str, synthetic: bool) -> Utterance:
@@ -200,14 +201,16 @@ def _completed(utterance: Utterance, prompt: str, synthetic: bool) -> Utterance:
 
 
 def _unpacked(archive: Path, progress: Progress) -> Path:
-    """The archive's content, unpacked once, with any prompt list that lay beside it."""
+    """The archive's content, unpacked once, with any prompt list that lies beside it."""
     stem = archive_stem(archive)
     if stem is None:
         raise ArtvizError(f"{archive.name} is not a corpus: give a folder, a .tar.gz or a .zip.")
     folder = data_folder() / "unpacked" / facts(digest, [archive])[0] / (stem or "corpus")
     if not folder.is_dir():
-        beside = [archive.with_name(MOCHA_PROMPTS)]
-        unpack_whole(archive, folder, [each for each in beside if each.is_file()], progress)
+        unpack_whole(archive, folder, progress=progress)
+    prompts = archive.with_name(MOCHA_PROMPTS)
+    if prompts.is_file() and not (folder / MOCHA_PROMPTS).exists():
+        write_text(folder / MOCHA_PROMPTS, read_text(prompts))
     return folder
 
 

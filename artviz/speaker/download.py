@@ -9,6 +9,7 @@ from artviz.base.files import read_text
 from artviz.base.folders import data_folder
 from artviz.base.progress import Progress, silent
 from artviz.formats.archive import BadArchive, unpack_whole
+from artviz.speaker.corpus import LICENCE
 from artviz.speaker.fetch import fetch
 from artviz.speaker.sentences import MOCHA_PROMPTS
 
@@ -18,7 +19,6 @@ SPEAKERS = {
     "maps0": "no phone labels or velum sensor",
 }
 _ARCHIVES = {"fsew0": "fsew0_v1.1.tar.gz", "msak0": "msak0_v1.1.tar.gz", "maps0": "maps0.tar.gz"}
-_LICENCE = "LICENCE.txt"
 
 
 def speakers_folder() -> Path:
@@ -33,7 +33,7 @@ def installed_speakers() -> list[Path]:
 def licence(progress: Progress = silent) -> str:
     """The corpus's terms, as its site has them now."""
     with tempfile.TemporaryDirectory() as folder:
-        return read_text(_fetched(_LICENCE, Path(folder), progress)).rstrip()
+        return read_text(_fetched(LICENCE, Path(folder), progress)).rstrip()
 
 
 def download_speaker(name: str, progress: Progress = silent) -> Path:
@@ -48,7 +48,7 @@ def download_speaker(name: str, progress: Progress = silent) -> Path:
     partial.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(partial / f"{name}.lock", timeout=0), tempfile.TemporaryDirectory() as texts:
-            beside = [_fetched(each, Path(texts), progress) for each in (_LICENCE, MOCHA_PROMPTS)]
+            beside = [_fetched(each, Path(texts), progress) for each in (LICENCE, MOCHA_PROMPTS)]
             archive = _fetched(_ARCHIVES[name], partial, progress)
             try:
                 unpack_whole(archive, folder, beside, progress)

@@ -28,9 +28,6 @@ def fetch(url: str, path: Path, progress: Progress) -> None:
         try:
             _append(url, path, progress)
             return
-        except requests.HTTPError as error:
-            answer = f"{error.response.status_code} {error.response.reason}"
-            raise ArtvizError(f"{url} answered {answer}. Try again later.") from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             if _size(path) <= before or attempt == _MAX_CONNECTIONS:
                 raise ArtvizError(
@@ -54,7 +51,8 @@ def _append(url: str, path: Path, progress: Progress) -> None:
     response = _awaited(ask, report)
     if response.status_code == 416:  # Nothing lies beyond what is here.
         return
-    response.raise_for_status()
+    if not response.ok:
+        raise ArtvizError(f"{url} answered {response.status_code} {response.reason}. Try later.")
     if response.status_code != 206:
         done = 0
     length = response.headers.get("Content-Length", "")

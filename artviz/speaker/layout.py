@@ -2,14 +2,15 @@
 
 import os
 import re
-from dataclasses import dataclass
+import textwrap
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from artviz.base.errors import ArtvizError
 from artviz.formats.palate import is_palate
 from artviz.formats.utterance import Files, find_files
 
-MOCHA_NAME = re.compile(r"([fm][a-z]{3}\d)_\d{3}", re.IGNORECASE)
+MOCHA_SPEAKER = re.compile(r"[fm][a-z]{3}\d")
 _SPEAKER = re.compile(r"([^\W\d_]+\d*)(?=_\d+$)|[FM]\d\d(?=_B\d\d_)")  # MOCHA's way, or Haskins'.
 _TOGETHER = "all-as-one"
 _BY_KIND = {"audio", "wav", "ema", "pos", "lab", "labels", "textgrid", "textgrids"}
@@ -19,8 +20,9 @@ _MAX_DEPTH = 3
 class SeveralSpeakers(ArtvizError):
     def __init__(self, folder: Path, choices: dict[str, Path]) -> None:
         first = next(iter(choices.values()))
+        names = textwrap.shorten(", ".join(choices), 120, placeholder=" ...")
         super().__init__(
-            f"{folder.name} holds several speakers; name one ({', '.join(choices)}), as in {first}."
+            f"{folder.name} holds several speakers; name one ({names}), as in {first}."
         )
         self.choices = choices
 
@@ -42,19 +44,21 @@ def layout_of(location: Path) -> Layout:
     """The one speaker at `location`, or in the only folder below it that has any."""
     if not location.is_dir():
         return _chosen(location)
-    folders = _speaker_folders(location, _MAX_DEPTH)
-    if not folders:
+    layouts = _layouts_below(location, _MAX_DEPTH)
+    if not layouts:
         raise ArtvizError(f"{location} holds no audio or EMA files that artviz reads.")
-    if len(folders) > 1:
-        named = {folder.relative_to(location).as_posix(): folder for folder in folders}
+    if len(layouts) > 1:
+        named = {each.folder.relative_to(location).as_posix(): each.folder for each in layouts}
         raise SeveralSpeakers(location, named)
-    ((folder, paths),) = folders.items()
-    utterances = _utterances(paths)
-    speakers = _speakers(utterances)
+    layout = layouts[0]
+    speakers = _speakers(layout)
     if len(speakers) > 1:
-        raise SeveralSpeakers(folder, {name: folder / name for name in (*speakers, _TOGETHER)})
-    mocha = all(MOCHA_NAME.fullmatch(each.name) for each in utterances)
-    return _layout(_speaker(utterances[0].name) if mocha else folder.name, folder, folder, paths)
+        choices = {name: layout.folder / name for name in (*speakers, _TOGETHER)}
+        raise SeveralSpeakers(layout.folder, choices)
+    # MOCHA's archives have no top folder, so what they are unpacked into may have any name.
+    if speakers and MOCHA_SPEAKER.fullmatch(speakers[0]):
+        return replace(layout, name=speakers[0])
+    return layout
 
 
 def listing(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -66,26 +70,43 @@ def listing(folder: Path) -> tuple[list[Path], list[Path]]:
     return files, [folder / each.name for each in shown if each.is_dir()]
 
 
+def speaker_of(name: str) -> str:
+    """The speaker that an utterance's name tells of, or ""."""
+    match = _SPEAKER.match(name)
+    return match[0].lower() if match else ""
+
+
 def _chosen(location: Path) -> Layout:
     folder, name = location.parent, location.name
     paths = _paths(folder)[0] if folder.is_dir() else []
-    speakers = _speakers(_utterances(paths))
+    everyone = _layout(folder, paths)
+    speakers = _speakers(everyone)
     if speakers and name == _TOGETHER:
-        return _layout(folder.name, location, folder, paths)
+        return replace(everyone, location=location)
     if name not in speakers:
         raise ArtvizError(f"{location} does not exist.")
     others = tuple(f"{other}_" for other in speakers if other != name)
-    return _layout(name, location, folder, [p for p in paths if not _of(p, others)])
+    own = [path for path in paths if not path.name.lower().startswith(others)]
+    return replace(_layout(folder, own), name=name, location=location)
 
 
-def _of(path: Path, prefixes: tuple[str, ...]) -> bool:
-    return path.name.lower().startswith(prefixes)
+def _layouts_below(folder: Path, depth: int) -> list[Layout]:
+    """A folder without audio counts only if no speaker lies below: it may just hold exports."""
+    paths, folders = _paths(folder)
+    here = _layout(folder, paths)
+    if any(each.audio for each in here.utterances):
+        return [here]
+    readable = [each for each in folders if depth and os.access(each, os.R_OK)]
+    below = [layout for each in readable for layout in _layouts_below(each, depth - 1)]
+    return below or ([here] if here.utterances else [])
 
 
-def _layout(name: str, location: Path, folder: Path, paths: list[Path]) -> Layout:
-    palates = [path for path in paths if is_palate(path)]
+def _layout(folder: Path, paths: list[Path]) -> Layout:
+    palates = list(filter(is_palate, paths))
+    found = find_files(path for path in paths if path not in palates)
+    utterances = sorted((each for each in found if each.audio or each.ema), key=_natural_order)
     extras = {path.name.lower(): path for path in paths}
-    return Layout(name, location, folder, _utterances(paths), palates, extras)
+    return Layout(folder.name, folder, folder, utterances, palates, extras)
 
 
 def _paths(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -96,34 +117,12 @@ def _paths(folder: Path) -> tuple[list[Path], list[Path]]:
     return files, [each for each in folders if each.name.lower() not in _BY_KIND]
 
 
-def _speaker_folders(folder: Path, depth: int) -> dict[Path, list[Path]]:
-    paths, folders = _paths(folder)
-    utterances = _utterances(paths)
-    if any(each.audio for each in utterances):
-        return {folder: paths}
-    found: dict[Path, list[Path]] = {}
-    for each in folders if depth else ():
-        if os.access(each, os.R_OK):
-            found |= _speaker_folders(each, depth - 1)
-    return found or ({folder: paths} if utterances else {})
-
-
-def _utterances(paths: list[Path]) -> list[Files]:
-    found = find_files([path for path in paths if not is_palate(path)])
-    return sorted((each for each in found if each.audio or each.ema), key=_natural_order)
-
-
-def _natural_order(files: Files) -> list[str]:
+def _natural_order(files: Files) -> tuple[str, str]:
     """take_2 comes before take_10."""
-    return [re.sub(r"\d+", lambda digits: digits[0].zfill(12), files.name.casefold()), files.name]
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), files.name.casefold()), files.name
 
 
-def _speakers(utterances: list[Files]) -> list[str]:
+def _speakers(layout: Layout) -> list[str]:
     """Those whom the names tell apart. A folder without EMA is one person's own recordings."""
-    names = {_speaker(each.name) for each in utterances if each.audio and each.ema}
+    names = {speaker_of(each.name) for each in layout.utterances if each.audio and each.ema}
     return sorted(names - {""})
-
-
-def _speaker(name: str) -> str:
-    match = _SPEAKER.match(name)
-    return match[0].lower() if match else ""

@@ -1,6 +1,7 @@
 """What each utterance says, and which are takes of one sentence."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from artviz.base.errors import EXPECTED
@@ -9,7 +10,7 @@ from artviz.base.progress import Progress
 from artviz.formats.prompts import prompt_for, read_prompts, words_of
 from artviz.formats.utterance import Files, read_utterance
 from artviz.speaker.file_facts import facts
-from artviz.speaker.layout import MOCHA_NAME
+from artviz.speaker.layout import MOCHA_SPEAKER, speaker_of
 
 PROMPTS = "prompts.txt"
 MOCHA_PROMPTS = "mocha-timit.txt"
@@ -32,10 +33,10 @@ def prompts_of(
 def listed_prompts(names: Sequence[str], extras: Mapping[str, Path]) -> dict[str, str]:
     """From `<name>.txt`, else from the prompt list, among `extras` (files by lower-case name)."""
     path = extras.get(PROMPTS) or extras.get(MOCHA_PROMPTS)
-    if path is None and extras and MOCHA_NAME.fullmatch(names[0]):
-        # MOCHA's speakers share one list, which people keep beside their folders.
-        above = next(iter(extras.values())).absolute().parent.parent / MOCHA_PROMPTS
-        path = above if above.is_file() else None
+    if path is None and extras and MOCHA_SPEAKER.fullmatch(speaker_of(names[0])):
+        # MOCHA's speakers share one list, which people keep above their folders.
+        above = next(iter(extras.values())).absolute().parents[1:3]
+        path = next(filter(Path.is_file, (each / MOCHA_PROMPTS for each in above)), None)
     listed = read_prompts(path) if path else {}
     return {
         name: _own_prompt(extras.get(f"{name}.txt".lower())) or prompt_for(name, listed)
@@ -62,11 +63,10 @@ def sentences_of(prompts: Mapping[str, str], given: Mapping[str, str]) -> dict[s
 
 
 def _own_prompt(path: Path | None) -> str:
-    try:
-        short = path is not None and path.stat().st_size <= _MAX_PROMPT_BYTES
-        return " ".join(read_text(path).split()) if path and short else ""
-    except EXPECTED:
-        return ""
+    with suppress(*EXPECTED):
+        if path and path.stat().st_size <= _MAX_PROMPT_BYTES:
+            return " ".join(read_text(path).split())
+    return ""
 
 
 def _inner_prompt(path: Path) -> str:
