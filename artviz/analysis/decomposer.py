@@ -126,7 +126,7 @@ class Decomposer:
             rate = next((each for each in _RATES if audio.duration * each < _MOST_FRAMES), 100)
             times = np.arange(int(audio.duration * rate) + 1) / rate
             spoken = within(self.speech, times)
-            heard = sabr_features(audio, features, times[spoken], basis.projection, progress)
+            heard = sabr_features(audio, features, times[spoken], rate, basis.projection, progress)
             heard -= basis.mean @ basis.projection
             if features == "mfcc" and not who.own_voice and not self.anchors_from:
                 heard = without_voice(heard)

@@ -21,7 +21,7 @@ _BLOCK = 4000
 _RANGE = 1e-6
 """Bands are floored 60 dB below the frame's strongest, as in a telephone recording's empty top."""
 
-_LOWEST_HZ, _HIGHEST_HZ, _UNVOICED_HZ = 60, 600, 160
+_LOWEST_HZ, _HIGHEST_HZ, _UNVOICED_HZ = 60, 600, 100
 _PITCH_WINDOW = 640
 _VOICED = 0.5
 """The least normalised autocorrelation of a voiced frame."""
@@ -36,7 +36,7 @@ def envelope_mfcc(samples: Array, times: Array, progress: Progress = silent) -> 
 
 
 def pitch_hz(samples: Array, times: Array) -> Array:
-    """f0 by autocorrelation, NaN where unvoiced. Rough: it only sizes windows."""
+    """f0 by autocorrelation, NaN where unvoiced. Rough, but it needs nothing but NumPy."""
     window = np.hanning(_PITCH_WINDOW).astype(np.float32)
     frames = _frames(samples, times, _PITCH_WINDOW)
     lags = np.arange(ANALYSIS_RATE // _HIGHEST_HZ, ANALYSIS_RATE // _LOWEST_HZ)

@@ -13,8 +13,8 @@ from artviz.base.worker import in_worker
 from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
 from artviz.data.tiers import Tier
 from artviz.features.pauses import find_speech
-from artviz.features.sphinx import Labels, Piece, align, decode
 from artviz.features.spelling import words_of
+from artviz.features.sphinx import Labels, Piece, align, decode
 
 TASK = "Labelling phones"
 

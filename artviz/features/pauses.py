@@ -4,36 +4,35 @@ import numpy as np
 
 from artviz.base.signals import Array, runs
 from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
+from artviz.features.envelope import pitch_hz
 
 _HOP = ANALYSIS_RATE // FRAME_RATE
-_BLOCK = 6000 * _HOP
-_SILENT_DB = -100.0
-_SHORTEST_PAUSE = 15
-"""In frames. A shorter silence is a stop's closure."""
+_BLOCK = 6000
+_BAND_BINS = (2, 12, 35)  # From 200, 1200 and 3500 Hz: no hum, and fricatives on their own.
+_SILENT_DB = -110.0
+_SHORTEST_PAUSE = 15  # Frames. A shorter silence is a stop's closure.
 _SHORTEST_SPEECH = 4
 
 
 def find_speech(audio: Audio) -> Array:
     """Start and end in seconds of each stretch of speech, shape (stretches, 2)."""
-    level = _level_db(audio.speech)
-    heard = level[level > _SILENT_DB]
-    if len(heard) < _SHORTEST_SPEECH:
+    levels = _band_levels(audio.speech)
+    overall = levels.max(axis=1)
+    heard = overall > _SILENT_DB
+    if heard.sum() < _SHORTEST_SPEECH:
         return np.empty((0, 2))
-    loud, noise = np.sort(heard)[-_SHORTEST_SPEECH], np.percentile(heard, 5)
-    # A held vowel has no frames of noise: what is near the loudest is always speech.
-    threshold = np.clip(noise + 6, loud - 42, loud - 12)
-    active = level > threshold
+    loud = np.sort(overall)[-_SHORTEST_SPEECH]
+    floors = np.maximum(np.percentile(levels[heard], 10, axis=0) + 8, loud - 50)
+    margin = (levels - floors).max(axis=1)
+    if _is_voiced(audio, overall > loud - 10):
+        # A held vowel has no frames of noise to stand out from.
+        margin = np.maximum(margin, overall - (loud - 12))
+    active = _only_runs_with(margin > 0, margin > 6, 1)  # Not the noise's own ripple.
     for start, stop in runs(~active):
         if stop - start < _SHORTEST_PAUSE and start > 0 and stop < len(active):
             active[start:stop] = True
-    # Breaths and clicks stay weak or short.
-    clear = min(threshold + 10, loud - 6)
-    stretches = [
-        (start, stop)
-        for start, stop in runs(active)
-        if (level[start:stop] >= clear).sum() >= _SHORTEST_SPEECH
-    ]
-    return np.reshape(stretches, (-1, 2)) / FRAME_RATE
+    clear = (margin > 6) & (overall > loud - 35)  # A breath stays weak, and a click short.
+    return runs(_only_runs_with(active, clear, _SHORTEST_SPEECH)) / FRAME_RATE
 
 
 def within(speech: Array, times: Array) -> Array:
@@ -41,11 +40,27 @@ def within(speech: Array, times: Array) -> Array:
     return np.searchsorted(speech.ravel(), times, side="right") % 2 == 1
 
 
-def _level_db(samples: Array) -> Array:
-    """The level of each whole 10 ms, pre-emphasised: fricatives count, and hum does not."""
-    power = [np.empty(0)]
-    for start in range(0, len(samples) - _HOP + 1, _BLOCK):
-        block = samples[start : start + _BLOCK]
-        frames = block[: len(block) // _HOP * _HOP].reshape(-1, _HOP).astype(float)
-        power.append(np.var(frames[:, 1:] - 0.9 * frames[:, :-1], axis=1))
-    return 10 * np.log10(np.concatenate(power) + 1e-20)
+def _is_voiced(audio: Audio, mask: Array) -> bool:
+    frames = np.flatnonzero(mask)
+    times = frames[:: len(frames) // 20 + 1] / FRAME_RATE
+    return bool(np.isfinite(pitch_hz(audio.speech, times)).mean() > 0.5)
+
+
+def _only_runs_with(mask: Array, evidence: Array, least: int) -> Array:
+    """`mask` without the runs that have fewer than `least` frames of `evidence`."""
+    kept = mask.copy()
+    for start, stop in runs(mask):
+        kept[start:stop] = evidence[start:stop].sum() >= least
+    return kept
+
+
+def _band_levels(samples: Array) -> Array:
+    """dB in each band for each whole 10 ms, shape (frames, bands)."""
+    frames = samples[: len(samples) // _HOP * _HOP].reshape(-1, _HOP)
+    window = np.hanning(_HOP) / _HOP
+    power = np.empty((len(frames), len(_BAND_BINS)))
+    for start in range(0, len(frames), _BLOCK):
+        block = frames[start : start + _BLOCK]
+        spectra = np.fft.rfft((block - block.mean(axis=1, keepdims=True)) * window)
+        power[start : start + _BLOCK] = np.add.reduceat(np.abs(spectra) ** 2, _BAND_BINS, axis=1)
+    return 10 * np.log10(power + 1e-20)

@@ -2,27 +2,41 @@
 
 import numpy as np
 
-from artviz.base.progress import Progress
-from artviz.base.signals import Array, interpolate
+from artviz.base.progress import Progress, silent
+from artviz.base.signals import Array, interpolate, lowpass
 from artviz.data.audio import ANALYSIS_RATE, Audio
 from artviz.data.settings import Features
 from artviz.features.encoder import HOP, LAYERS, SPAN, hidden_states
 from artviz.features.envelope import envelope_mfcc
 from artviz.features.wav2vec2 import WIDTH
 
-RECIPES: dict[Features, str] = {"mfcc": "envelope", "neural": f"layer{LAYERS[-1]}"}
+RECIPES: dict[Features, str] = {"mfcc": "mfcc", "neural": f"layer{LAYERS[-1]}"}
 """What each stands for here, as part of a file name."""
+
+_SMOOTH_HZ = 15.0  # The spectrum of a hiss flickers faster than any articulator moves.
 
 
 def sabr_features(
-    audio: Audio, features: Features, times: Array, projection: Array | None, progress: Progress
+    audio: Audio,
+    features: Features,
+    times: Array,
+    rate: int,
+    projection: Array | None = None,
+    progress: Progress = silent,
 ) -> Array:
-    """Shape (times, dimensions). `projection` is applied on the way, which saves much memory."""
+    """Shape (times, dimensions). `projection` is applied on the way, which saves much memory.
+
+    The envelope is measured `rate` times a second; the encoder has its own rate.
+    """
 
     def projected(frames: Array) -> Array:
         return frames if projection is None else frames @ projection
 
     if features == "mfcc":
-        return projected(envelope_mfcc(audio.speech, times, progress))
+        grid = np.arange(int(audio.duration * rate) + 1) / rate
+        mfcc = envelope_mfcc(audio.speech, grid, progress)
+        for column in mfcc.T:
+            column[:] = lowpass(column[:, None], _SMOOTH_HZ, rate)[:, 0]
+        return projected(interpolate(mfcc, times * rate))
     states = [projected(block[:, -WIDTH:].copy()) for block in hidden_states(audio, progress)]
     return interpolate(np.concatenate(states), (times * ANALYSIS_RATE - SPAN / 2) / HOP)

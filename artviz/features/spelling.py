@@ -6,11 +6,8 @@ from collections.abc import Callable
 
 from artviz.base.errors import ArtvizError
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _POWERS = {1_000_000: "million", 1000: "thousand", 100: "hundred"}
 _SYMBOLS = str.maketrans(
     {"’": "'", "ʼ": "'", "&": " and ", "%": " percent ", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l"}

@@ -24,6 +24,7 @@ _TASK = "Finding SABR anchors"
 _MOST_BATCHES = 5  # Some 120 sentences: more would hardly move a phone's centre.
 _MOST_SECONDS = 480  # Shared among the recordings, should they be long.
 _LEAST_PHONES = 3
+_RATE = 200
 
 
 def anchors_of(
@@ -82,8 +83,15 @@ def _examples(
             times, phones, places = example_times(tier)
             spoken = within(find_speech(audio), times)
             report = share(progress, _TASK, done, steps * len(labels))
-            frames = sabr_features(audio, features, times[spoken], None, report).astype(np.float16)
-            rows.append((np.full(len(frames), name), frames, phones[spoken], places[spoken]))
+            frames = sabr_features(audio, features, times[spoken], _RATE, progress=report)
+            rows.append(
+                (
+                    np.full(len(frames), name),
+                    frames.astype(np.float16),
+                    phones[spoken],
+                    places[spoken],
+                )
+            )
     columns = map(np.concatenate, zip(*rows, strict=True)) if rows else np.empty((4, 0))
     return dict(zip(("utterances", "frames", "phones", "places"), columns, strict=True))
 
