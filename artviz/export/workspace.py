@@ -15,7 +15,8 @@ from artviz.base.progress import Progress, silent, tracked
 from artviz.data.workspace import Recording, Workspace
 from artviz.export.manifest import from_manifest, to_manifest
 from artviz.formats.archive import escapes, unpack
-from artviz.speaker.corpus import DEMO, belongings
+from artviz.speaker.companions import belongings
+from artviz.speaker.corpus import DEMO
 from artviz.speaker.download import speakers_folder
 from artviz.speaker.file_facts import digest, digest_of
 

@@ -7,36 +7,29 @@ from functools import cached_property
 from pathlib import Path
 
 from artviz.base.errors import EXPECTED, ArtvizError
-from artviz.base.files import read_text, write_text
-from artviz.base.folders import RESOURCES, data_folder
+from artviz.base.folders import RESOURCES
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
 from artviz.data.phones import Alphabet, alphabet_of
 from artviz.data.tiers import Tier
 from artviz.data.utterance import Utterance
-from artviz.formats.archive import archive_stem, unpack_whole
+from artviz.formats.archive import archive_stem
 from artviz.formats.ema import NeedsMapping, read_ema
 from artviz.formats.folds import read_folds
 from artviz.formats.labels import read_labels
 from artviz.formats.palate import read_palate
-from artviz.formats.record import record_path
-from artviz.formats.sensor_map import FILE_NAME as SENSOR_MAP
 from artviz.formats.utterance import Files, files_of, read_utterance
+from artviz.speaker.companions import SYNTHETIC_MARK, paths_of, sensor_maps
 from artviz.speaker.file_facts import digest, digest_of, facts
 from artviz.speaker.layout import Layout, layout_of, listing
 from artviz.speaker.layout import SeveralSpeakers as SeveralSpeakers
 from artviz.speaker.sentences import (
-    MOCHA_PROMPTS,
-    PROMPTS,
     listed_prompts,
     prompts_of,
     sentences_of,
 )
 
 DEMO = "demo"
-SYNTHETIC_MARK = "SYNTHETIC.txt"
-"""A folder with this file holds synthesised speech, not measurements."""
-LICENCE = "LICENCE.txt"
 _KNOWN_CORRUPT = {"msak0_118": "tongue tip sensor", "msak0_268": "audio"}
 _ALPHABET_SAMPLE = 200  # Labels: plenty to tell the alphabets apart.
 
@@ -91,9 +84,9 @@ class Corpus:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that is read, but not with the folder's place or dates."""
-        paths = [path for entry in self.entries for path in _paths(entry.files)]
+        paths = [path for entry in self.entries for path in paths_of(entry.files)]
         paths += self.layout.palates
-        paths += _sensor_maps(self.entries[0].files)
+        paths += sensor_maps(self.entries[0].files)
         listed = [(each.name, each.prompt, each.sentence, each.fold) for each in self.entries]
         return digest_of([listed, facts(digest, paths)])
 
@@ -142,7 +135,7 @@ def open_corpus(path: Path | str, folds: Path | None = None, progress: Progress 
     Raises `SeveralSpeakers` or `NeedsMapping` where the user has something to say first.
     """
     location = _demo_folder() if str(path) == DEMO else Path(path).expanduser().resolve()
-    layout = layout_of(_unpacked(location, progress) if location.is_file() else location)
+    layout = layout_of(location, progress)
     skipped = tuple(_unusable(layout.utterances))
     left_out = {each.name for each in skipped}
     usable = [files for files in layout.utterances if files.name not in left_out]
@@ -162,56 +155,30 @@ def open_corpus(path: Path | str, folds: Path | None = None, progress: Progress 
     return Corpus(layout, entries, skipped)
 
 
-def open_utterance(path: Path) -> Utterance:
-    """Any one file of an utterance, with its siblings and its prompt."""
+def open_utterance(path: Path, sound_only: bool = False) -> Utterance:
+    """Any one file of an utterance, with its siblings and its prompt.
+
+    With `sound_only`, EMA and labels in files of their own are not read, and so cannot fail.
+    """
     files = files_of(path)
+    if sound_only and files.audio:
+        files = Files(files.name, files.audio, files.ema if files.ema == files.audio else None)
     extras = {each.name.lower(): each for each in listing(path.parent)[0]}
     utterance = read_utterance(files)
-    prompt = utterance.prompt or listed_prompts([files.name], extras)[files.name]
+    prompt = ""
+    with suppress(*EXPECTED):  # A damaged list is no reason to refuse the recording beside it.
+        prompt = listed_prompts([files.name], extras)[files.name]
     return _completed(utterance, prompt, SYNTHETIC_MARK.lower() in extras)
-
-
-def belongings(path: Path) -> list[Path]:
-    """`path`, the other files that `open_utterance` reads with it, and their licence."""
-    files = files_of(path)
-    texts = (f"{files.name}.txt", PROMPTS, MOCHA_PROMPTS, SYNTHETIC_MARK, LICENCE)
-    beside = [path.with_name(name) for name in texts]
-    beside += [record_path(files.ema)] if files.ema else []
-    found = [path, *_paths(files), *filter(Path.is_file, beside), *_sensor_maps(files)]
-    return list(dict.fromkeys(found))
 
 
 def _demo_folder() -> Path:
     return (RESOURCES / DEMO).resolve()
 
 
-def _paths(files: Files) -> list[Path]:
-    return list(dict.fromkeys(path for path in (files.audio, files.ema, files.labels) if path))
-
-
-def _sensor_maps(files: Files) -> list[Path]:
-    path = files.ema and files.ema.with_name(SENSOR_MAP)
-    return [path] if path and path.is_file() else []
-
-
 def _completed(utterance: Utterance, prompt: str, synthetic: bool) -> Utterance:
     if synthetic and utterance.ema and utterance.ema.origin == "measured":
         utterance = replace(utterance, ema=replace(utterance.ema, origin="synthesised"))
     return replace(utterance, prompt=prompt or utterance.prompt)
-
-
-def _unpacked(archive: Path, progress: Progress) -> Path:
-    """The archive's content, unpacked once, with any prompt list that lies beside it."""
-    stem = archive_stem(archive)
-    if stem is None:
-        raise ArtvizError(f"{archive.name} is not a corpus: give a folder, a .tar.gz or a .zip.")
-    folder = data_folder() / "unpacked" / facts(digest, [archive])[0] / (stem or "corpus")
-    if not folder.is_dir():
-        unpack_whole(archive, folder, progress=progress)
-    prompts = archive.with_name(MOCHA_PROMPTS)
-    if prompts.is_file() and not (folder / MOCHA_PROMPTS).exists():
-        write_text(folder / MOCHA_PROMPTS, read_text(prompts))
-    return folder
 
 
 def _unusable(utterances: list[Files]) -> Iterator[Skipped]:

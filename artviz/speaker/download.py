@@ -9,9 +9,8 @@ from artviz.base.files import read_text
 from artviz.base.folders import data_folder
 from artviz.base.progress import Progress, silent
 from artviz.formats.archive import BadArchive, unpack_whole
-from artviz.speaker.corpus import LICENCE
+from artviz.speaker.companions import LICENCE, MOCHA_PROMPTS
 from artviz.speaker.fetch import fetch
-from artviz.speaker.sentences import MOCHA_PROMPTS
 
 SPEAKERS = {
     "fsew0": "female, with phone labels",

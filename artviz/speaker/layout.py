@@ -7,8 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from artviz.base.errors import ArtvizError
+from artviz.base.files import read_text, write_text
+from artviz.base.folders import data_folder
+from artviz.base.progress import Progress
+from artviz.formats.archive import archive_stem, unpack_whole
 from artviz.formats.palate import is_palate
 from artviz.formats.utterance import Files, find_files
+from artviz.speaker.companions import MOCHA_PROMPTS
+from artviz.speaker.file_facts import digest, facts
 
 MOCHA_SPEAKER = re.compile(r"[fm][a-z]{3}\d")
 _SPEAKER = re.compile(r"([^\W\d_]+\d*)(?=_\d+$)|[FM]\d\d(?=_B\d\d_)")  # MOCHA's way, or Haskins'.
@@ -40,8 +46,10 @@ class Layout:
     """Every file of the folder, by its name in lower case."""
 
 
-def layout_of(location: Path) -> Layout:
-    """The one speaker at `location`, or in the only folder below it that has any."""
+def layout_of(location: Path, progress: Progress) -> Layout:
+    """The one speaker in a folder or an archive, or in the only folder below that has any."""
+    if location.is_file():
+        location = _unpacked(location, progress)
     if not location.is_dir():
         return _chosen(location)
     layouts = _layouts_below(location, _MAX_DEPTH)
@@ -74,6 +82,20 @@ def speaker_of(name: str) -> str:
     """The speaker that an utterance's name tells of, or ""."""
     match = _SPEAKER.match(name)
     return match[0].lower() if match else ""
+
+
+def _unpacked(archive: Path, progress: Progress) -> Path:
+    """The archive's content, unpacked once, with any prompt list that lies beside it."""
+    stem = archive_stem(archive)
+    if stem is None:
+        raise ArtvizError(f"{archive.name} is not a corpus: give a folder, a .tar.gz or a .zip.")
+    folder = data_folder() / "unpacked" / facts(digest, [archive])[0] / (stem or "corpus")
+    if not folder.is_dir():
+        unpack_whole(archive, folder, progress=progress)
+    prompts = archive.with_name(MOCHA_PROMPTS)
+    if prompts.is_file() and not (folder / MOCHA_PROMPTS).exists():
+        write_text(folder / MOCHA_PROMPTS, read_text(prompts))
+    return folder
 
 
 def _chosen(location: Path) -> Layout:

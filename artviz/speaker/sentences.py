@@ -9,11 +9,10 @@ from artviz.base.files import read_text
 from artviz.base.progress import Progress
 from artviz.formats.prompts import prompt_for, read_prompts, words_of
 from artviz.formats.utterance import Files, read_utterance
+from artviz.speaker.companions import MOCHA_PROMPTS, PROMPTS
 from artviz.speaker.file_facts import facts
 from artviz.speaker.layout import MOCHA_SPEAKER, speaker_of
 
-PROMPTS = "prompts.txt"
-MOCHA_PROMPTS = "mocha-timit.txt"
 _MAX_PROMPT_BYTES = 2000  # A longer text beside a recording is something else.
 
 

@@ -92,6 +92,14 @@ def test_what_is_incomplete_or_known_to_be_corrupt_is_listed(tmp_path):
         corpus.load("msak0_003")
 
 
+def test_sound_alone_opens_whatever_lies_beside_it(folder):
+    (folder / "fsew0_001.ema").write_bytes(b"EST_File Track\n")
+    with pytest.raises(ArtvizError):
+        open_utterance(folder / "fsew0_001.wav")
+    utterance = open_utterance(folder / "fsew0_001.wav", sound_only=True)
+    assert utterance.audio and utterance.prompt and utterance.ema is None
+
+
 def test_capitals_and_macos_litter_change_nothing(folder):
     clean = open_corpus(folder).fingerprint
     for path in list(folder.iterdir()):
