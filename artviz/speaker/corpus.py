@@ -19,6 +19,7 @@ from artviz.formats.folds import read_folds
 from artviz.formats.labels import read_labels
 from artviz.formats.palate import read_palate
 from artviz.formats.utterance import Files, files_of, read_utterance
+from artviz.speaker.companions import PROMPTS as PROMPTS
 from artviz.speaker.companions import SYNTHETIC_MARK, paths_of, sensor_maps
 from artviz.speaker.file_facts import digest, digest_of, facts
 from artviz.speaker.layout import Layout, layout_of, listing
