@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from artviz.analysis.inverter import Estimate
-from artviz.base.signals import correlation
+from artviz.base.signals import Array, correlation
 from artviz.data import palette
 from artviz.data.lanes import Source
 from artviz.data.settings import Settings
@@ -37,9 +37,13 @@ def moved_onto(tracks: Tracks, reference: Tracks | None) -> Tracks:
     """`tracks` with the mean position of `reference`: of two mouths, only shapes compare."""
     if reference is None:
         return tracks
-    offsets = reference.select(tracks.channels).at(tracks.times) - tracks.values
-    shift = np.nansum(offsets, axis=0) / np.maximum(np.isfinite(offsets).sum(axis=0), 1)
-    return replace(tracks, values=tracks.values + shift)
+    return replace(tracks, values=tracks.values + shift_onto(tracks, reference))
+
+
+def shift_onto(tracks: Tracks, reference: Tracks | None) -> Array:
+    """What `moved_onto` adds to each channel."""
+    offsets = (reference or tracks).select(tracks.channels).at(tracks.times) - tracks.values
+    return np.nansum(offsets, axis=0) / np.maximum(np.isfinite(offsets).sum(axis=0), 1)
 
 
 def agreement(tracks: Tracks, reference: Tracks) -> dict[str, float]:

@@ -16,16 +16,20 @@ def add_speaker(parser: ArgumentParser) -> None:
     )
 
 
-def add_inversion(parser: ArgumentParser) -> None:
+def add_inversion(parser: ArgumentParser, tuning: bool = True) -> None:
+    """Without `tuning` there is no method, K or ND: for a command that tries them all."""
     group = parser.add_argument_group("inversion")
     group.add_argument(
         "--features",
         choices=FEATURES,
         help="default: mfcc for the speaker's own utterances, neural for any other voice",
     )
-    group.add_argument("--method", choices=METHODS, help=f"default: {_DEFAULTS.method}")
-    group.add_argument("-k", type=int, help=f"neighbours, 1 to 1000 (default: {_DEFAULTS.k})")
-    group.add_argument("--nd", type=int, help=f"orders of deltas, 0 to 5 (default: {_DEFAULTS.nd})")
+    if tuning:
+        group.add_argument("--method", choices=METHODS, help=f"default: {_DEFAULTS.method}")
+        group.add_argument("-k", type=int, help=f"neighbours, 1 to 1000 (default: {_DEFAULTS.k})")
+        group.add_argument(
+            "--nd", type=int, help=f"orders of deltas, 0 to 5 (default: {_DEFAULTS.nd})"
+        )
     for name, effect in {
         "drift": "leave the sensors' slow drift in the training data",
         "ridge": "regress without a ridge, as the paper does",

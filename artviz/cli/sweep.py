@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help="gets sweep.csv, tests.csv and figure1.pdf to figure4.pdf (default: sweep)",
     )
-    add_inversion(parser)
+    add_inversion(parser, tuning=False)
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
