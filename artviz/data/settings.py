@@ -1,7 +1,7 @@
 """Everything that a user can turn, in the window, on the command line and in the library."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
 
 from artviz.base.errors import ArtvizError
 
@@ -38,8 +38,12 @@ class Settings:
             if isinstance(low, int) and not hasattr(value, "__index__"):
                 raise ArtvizError(f"{name} must be a whole number, not {value}.")
 
+    def for_inversion(self) -> "Settings":
+        """With SABR's settings at their defaults, so that moving those changes nothing."""
+        return replace(self, window_ms=Settings.window_ms, sparsity=Settings.sparsity)
 
-PAPER_PRESETS: dict[str, dict[str, object]] = {
+
+PAPER_PRESETS: dict[str, dict[str, Any]] = {
     "Paper: linear, best trajectory": {"method": "linear", "k": 500, "nd": 2},
     "Paper: mean, best trajectory": {"method": "mean", "k": 4, "nd": 1},
     "Paper: linear, best per frame": {"method": "linear", "k": 1000, "nd": 0},
