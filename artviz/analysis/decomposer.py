@@ -92,7 +92,7 @@ class Decomposer:
     ) -> Array:
         """Where the raw weights change fastest, in seconds.
 
-        Unlike the paper's keyframes, these fall nearer to the sensors' speed peaks than chance.
+        They fall nearer to the sensors' speed peaks than the paper's keyframes do.
         """
         embedding, raw = self._first_stage(settings, progress)
         times, strengths = self._transitions.get(

@@ -6,7 +6,11 @@ from collections.abc import Callable
 
 from artviz.base.errors import ArtvizError
 
-_SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_SMALL = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    "nineteen",
+)
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _POWERS = {1_000_000: "million", 1000: "thousand", 100: "hundred"}
 _SYMBOLS = str.maketrans(
@@ -21,7 +25,7 @@ _RULES = (
     "a=AE b=B c=K d=D e=EH f=F g=G h=HH i=IH j=JH k=K l=L m=M n=N o=AA p=P q=K r=R s=S t=T u=AH "
     "v=V w=W x=K.S y=Y z=Z"
 )
-_SOUNDS = dict(rule.split("=") for rule in _RULES.replace(".", "\t").split(" "))
+_SOUNDS = dict(rule.replace(".", " ").split("=") for rule in _RULES.split())
 _SHORTEST_STEM, _LONGEST_STEM = 4, 20
 
 

@@ -29,7 +29,7 @@ class AnchorSet:
 
 
 def example_times(tier: Tier) -> tuple[Array, Array, Array]:
-    """Times in the phones that have anchors, those phones' IPA, and how far through them, 0 to 1."""
+    """Times in the phones that have anchors, with their IPA and how far through them, 0 to 1."""
     times, phones, places = [], [], []
     for interval in tier.intervals:
         phone = tier.phone(interval)
