@@ -58,8 +58,9 @@ def run(arguments: Namespace, progress: Progress) -> None:
     speaker = open_speaker(arguments.speaker, progress=progress)
     utterance, in_corpus = _utterance(arguments.source, speaker)
     start, end = _span(arguments, utterance)
-    analysis, estimate, caption = Analysis(utterance, speaker), None, ""
-    if arguments.estimate and utterance.audio:
+    analysis = utterance.audio and Analysis(utterance, speaker)
+    estimate, caption = None, ""
+    if arguments.estimate and analysis:
         settings = replace(settings, features=analysis.inverter.features(settings, progress))
         encoder.prepare(settings.features, progress)
         estimate = analysis.inverter.estimate(settings, progress)
@@ -72,15 +73,18 @@ def run(arguments: Namespace, progress: Progress) -> None:
     sources = overlay.sources_of(utterance, estimate, arguments.mmse, arguments.spread)
     channels = [*dict.fromkeys(name for source in sources for name in source.tracks.channels)]
     signals = [signal.name for signal in available(channels, anatomy.palate is not None)]
+    tiers = {name: tier for name in _TIERS if (tier := getattr(utterance, name))}
     notes = overlay.notes_of(estimate)
     rows: list[Row] = []
     for name in arguments.show or _usual(utterance, signals):
         if name in signals:
             rows.append(lanes.signal_lane(name, sources, anatomy.palate, note=notes.get(name, "")))
-        elif name in _FROM_SOUND + _TIERS:
-            rows += _rows(name, analysis, settings, progress)
+        elif name in tiers:
+            rows.append(lanes.tier_strip(name.capitalize(), tiers[name]))
+        elif name in _FROM_SOUND and analysis:
+            rows += _from_sound(name, analysis, settings, progress)
         else:
-            choices = ", ".join((*_FROM_SOUND, *_TIERS, *signals))
+            choices = ", ".join((*(_FROM_SOUND if analysis else ()), *tiers, *signals))
             raise ArtvizError(f"{utterance.name} has no row {name}; choose from {choices}.")
 
     side = None
@@ -118,15 +122,8 @@ def _usual(utterance: Utterance, signals: list[str]) -> list[str]:
     return [*sound, *tiers, *(telling or signals[:3])]
 
 
-def _rows(name: str, analysis: Analysis, settings: Settings, progress: Progress) -> list[Row]:
-    """The rows of one of _FROM_SOUND or _TIERS."""
-    utterance = analysis.utterance
-    if name in _TIERS:
-        if (tier := getattr(utterance, name)) is None:
-            raise ArtvizError(f"{utterance.name} has no labels for its {name}.")
-        return [lanes.tier_strip(name.capitalize(), tier)]
-    if (audio := utterance.audio) is None:
-        raise ArtvizError(f"{utterance.name} has no audio, which the row {name} needs.")
+def _from_sound(name: str, analysis: Analysis, settings: Settings, progress: Progress) -> list[Row]:
+    audio = analysis.audio
     match name:
         case "waveform":
             return [Waveform(audio)]

@@ -81,4 +81,7 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
     failed = sum(bool(row.problem) for row in rows)
     print(f"{len(hits)} tokens, {len(rows)} rows in {arguments.out}")
     if failed:
-        print(f"{failed} rows have no gesture; the column `problem` says why.", file=sys.stderr)
+        print(
+            f"{failed} of {len(rows)} rows have no gesture; the column `problem` says why.",
+            file=sys.stderr,
+        )

@@ -106,7 +106,7 @@ def _strip(axes: Axes, strip: Strip, start: float, end: float) -> None:
             axes.text(
                 (left + right) / 2, 0.47, text, size=_SMALL, ha="center", va="center_baseline"
             )
-    axes.set(ylim=(0, 1), yticks=[])
+    axes.set(ylim=(-0.03, 1.03), yticks=[])
     axes.spines[:].set_visible(False)
     _name(axes, strip.title)
 
@@ -117,6 +117,7 @@ def _lane(axes: Axes, lane: Lane, start: float, end: float) -> None:
     marks = [mark for mark in lane.marks if mark.times[-1] > start and mark.times[0] < end]
     topped = lane.note or lane.labels or lane.keyframes is not None or any(m.name for m in marks)
     low, high = axes.get_ylim()
+    low = 0 if axes.dataLim.y0 == 0 else low  # Weights at rest then lie under the axis.
     below = 0.12 * (lane.ema_keyframes is not None)
     axes.set_ylim(low - below * (high - low), high + 0.2 * bool(topped) * (high - low))
     along = axes.get_xaxis_transform()

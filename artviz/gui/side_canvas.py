@@ -68,11 +68,12 @@ class Canvas:
 
     def _text(self, painter: QPainter, text: Text) -> None:
         centre = self._pixels(text.centre)
+        painter.save()
         painter.translate(centre.real, centre.imag)
         painter.rotate(-90 * text.upright)
         painter.setPen(pen(self._inks.text, 1))
         painter.drawText(QRectF(-1, -1, 2, 2), _CENTRED, text.text)
-        painter.resetTransform()
+        painter.restore()
 
     def _pixels(self, points: Array | complex) -> Array:
         return self._origin + self.zoom * np.conj(points)

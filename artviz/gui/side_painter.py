@@ -6,14 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
-from artviz.data import palette
 from artviz.data.tracks import Tracks
 from artviz.gui.side_canvas import Canvas, pen
 from artviz.gui.theme import faded
 from artviz.kinematics.scene import Scene
 from artviz.kinematics.shapes import Dots, Key, Shape, Text
 
-CLOUD = Key("neighbours", palette.PINNED[0], "dot")
+CLOUD = Key("neighbours", "#2f8fd8", "dot")
 
 _NAMED_FROM = 3.6  # Pixels per mm at which the parts have room for their names.
 

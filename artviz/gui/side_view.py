@@ -30,7 +30,7 @@ class SideView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Side view")
         self.setToolTip(
-            "The mouth from the side, to scale. Dots are sensors, with a trail of the last 120 ms.\n"
+            "The mouth from the side, to scale. Dots are sensors, trailing their last 120 ms.\n"
             "Pink parts are drawn around the sensors that move them; pale parts are a generic head."
         )
 

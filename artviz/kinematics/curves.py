@@ -14,6 +14,15 @@ def cubic(values: Array, positions: Array) -> Array:
     return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)))
 
 
+def rounded(line: Array, step: float = 1.0) -> Array:
+    """A line of points x + iy, resampled about every `step` and with its corners eased."""
+    along = np.concatenate([[0], np.abs(np.diff(line)).cumsum()])
+    even = np.interp(np.linspace(0, along[-1], min(int(along[-1] / step), 200) + 2), along, line)
+    for _ in range(4):
+        even[1:-1] = (even[:-2] + 2 * even[1:-1] + even[2:]) / 4
+    return even
+
+
 def distance_to_line(points: Array, line: Array) -> Array:
     """From each of `points` (n, 2) to the nearest place on the polyline `line` (m, 2)."""
     x, y = points.T

@@ -8,12 +8,14 @@ import numpy as np
 from artviz.base.signals import Array
 from artviz.data.tracks import TONGUE
 from artviz.kinematics import template
+from artviz.kinematics.curves import rounded
 from artviz.kinematics.outline import Anatomy
 
 _SIZES = (0.92, 1.15)  # Of a speaker's head, relative to the template.
 _PINNED = ("ul", "ll", "v")
 _PIN_REACH = 22.0  # mm over which the face bends to meet a sensor.
 _BEND_REACH = 14.0  # mm over which a tongue sensor pulls the surface.
+_ON_INCISOR = 7.0  # mm
 _JAW_PER_LIP = 0.6  # Without a jaw sensor, the jaw is drawn following the lower lip.
 _ALONG = np.concatenate([[0], np.abs(np.diff(template.TONGUE)).cumsum()])
 
@@ -43,17 +45,23 @@ class Head:
     """
 
     def __init__(self, anatomy: Anatomy) -> None:
-        homes = {name: complex(*xy) for name, xy in {**anatomy.rest, **anatomy.shut}.items()}
+        homes = _homes(anatomy)
         generic = _sensor_sites(homes)
         self._turn, self._shift = _similarity(generic, homes)
         self._homes = {name: self._inward(point) for name, point in homes.items()}
-        self._palate = None
+        self.palate = self._palate = None
         if anatomy.palate is not None:
-            self._palate = np.sort(self._inward(anatomy.palate @ (1, 1j)))
+            self.palate = rounded(anatomy.palate @ (1, 1j))
+            self._palate = np.sort(self._inward(self.palate))
 
         self._pins = np.array([generic[name] for name in _PINNED if name in homes])
         pinned = np.array([self._homes[name] for name in _PINNED if name in homes])
         self._pulls = np.linalg.solve(self._nearness(self._pins), pinned - self._pins)
+
+        # A jaw sensor near the incisor is on it, and places it; one further off is on the chin.
+        incisor = self._rigid(template.LOWER_TOOTH)[0] - template.LOWER_TOOTH[0] + generic["li"]
+        if abs(self._homes.get("li", np.inf) - incisor) < _ON_INCISOR:
+            self._homes["li"] = incisor
 
         fit = self._fitted
         self._upper_lip, self._upper_red = fit(template.UPPER_LIP[0]), fit(template.UPPER_RED[0])
@@ -135,9 +143,10 @@ class Head:
         }
 
     def _below_roof(self, points: Array, velum: Array) -> Array:
-        uvula = velum[template.UVULA]
-        roof = np.concatenate([self._roof, velum[: template.UVULA], [uvula, uvula + 12 + 12j]])
-        limit = _height(roof, points.real)
+        roof = np.concatenate([self._roof, velum[: template.UVULA + 1]])
+        lines = [roof] if self._palate is None else [roof, self._palate]
+        # Past either end of a line, the limit rises rather than stops, which would leave a notch.
+        limit = np.min([_height(line, points.real, rise=1.5) for line in lines], axis=0)
         return points.real + 1j * _soft_minimum(points.imag, limit)
 
     def _before_pharynx(self, points: Array, gap: float) -> Array:
@@ -177,14 +186,23 @@ class Head:
         return points * self._turn + self._shift
 
 
+def _homes(anatomy: Anatomy) -> dict[str, complex]:
+    """Where the speaker's sensors are in the template's pose."""
+    homes = {name: complex(*xy) for name, xy in {**anatomy.rest, **anatomy.shut}.items()}
+    if "ul" in homes and "ll" in homes:
+        # The nose belongs above the resting upper lip, however far that reaches down to close.
+        lift = complex(*anatomy.rest["ul"]) - homes["ul"]
+        homes |= {lip: homes[lip] + lift for lip in ("ul", "ll")}
+    return homes
+
+
 def _sensor_sites(homes: Mapping[str, complex]) -> dict[str, complex]:
-    """Where on the template the sensors sit: on the skin, if they stay apart on closed lips."""
+    """Where on the template the sensors sit, judged by how far apart they stay on closed lips."""
     sites = dict(template.SENSORS)
     if "ul" in homes and "ll" in homes:
-        spans = [abs(lips["ul"] - lips["ll"]) for lips in (sites, template.OUTER_LIPS)]
-        outwards = np.interp(abs(homes["ul"] - homes["ll"]), spans, (0, 1))
-        for lip, outer in template.OUTER_LIPS.items():
-            sites[lip] += outwards * (outer - sites[lip])
+        spans = np.abs(template.LIP_SITES["ul"] - template.LIP_SITES["ll"])
+        for lip, along in template.LIP_SITES.items():
+            sites[lip] = np.interp(abs(homes["ul"] - homes["ll"]), spans, along)
     return sites
 
 
@@ -206,8 +224,10 @@ def _similarity(
     return turn, own_centre - turn * centre
 
 
-def _height(line: Array, x: Array) -> Array:
-    return np.interp(x, np.maximum.accumulate(line.real), line.imag)
+def _height(line: Array, x: Array, rise: float = 0.0) -> Array:
+    """Of a line from front to back; beyond its ends, it goes up with the slope `rise`."""
+    known = np.maximum.accumulate(line.real)
+    return np.interp(x, known, line.imag) + rise * np.abs(x - x.clip(known[0], known[-1]))
 
 
 def _soft_minimum(a: Array, b: Array, width: float = 1.0) -> Array:

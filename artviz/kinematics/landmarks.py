@@ -65,7 +65,7 @@ def find_mark(tracks: Tracks, signal: str, time: float, palate: Array | None = N
     after = int(np.searchsorted(peaks, minima[np.abs(times[minima] - time).argmin()]))
     if after in (0, len(peaks)):
         side = "after" if after else "before"
-        raise _no_gesture(signal, time, f"no whole movement was recorded just {side} it")
+        raise _no_gesture(signal, time, f"no clear, complete movement was recorded {side} it")
 
     bounds = [0, *peaks, len(speed) - 1][after - 1 : after + 3]
     _, pvel, pvel2, _ = bounds

@@ -9,7 +9,7 @@ from artviz.base.signals import Array
 from artviz.data.tracks import SENSORS, TONGUE, Tracks
 from artviz.kinematics.palate import estimate_palate
 
-_MOST_FRAMES = 200_000
+_MOST_FRAMES = 60_000
 _SURE_SECONDS = 30  # So much speech will have a /p/, /b/ or /m/ in it.
 _SHUT_LIPS = 20.0  # mm between the sensors of closed lips, where the speech may not show it.
 

@@ -17,7 +17,7 @@ from artviz.kinematics.outline import Anatomy
 from artviz.kinematics.shapes import THIN, Dots, Inks, Key, Shape, Text
 
 _SCALE_BAR_MM = 10
-_TRAIL = np.linspace(-0.12, 0, 13)  # Seconds.
+_TRAIL = np.linspace(-0.12, 0, 11)  # Seconds.
 _TRAIL_WIDTHS = np.linspace(0.1, 1.6, len(_TRAIL))[:, None]
 _FIBRE = np.linspace(0, 1, 9)[:, None]
 _FIBRE_WIDTHS = 1.5 * np.sin(np.pi * _FIBRE**1.8)
@@ -42,7 +42,6 @@ class Scene:
         self.view = (complex(x.min(), y.min()), complex(x.max(), y.max()))
         self._lip_root = head.still(template.LIP_ROOT)
         self._velum_root = head.still(template.VELUM_ROOT)
-        self._palate = None if anatomy.palate is None else anatomy.palate @ (1, 1j)
         self._upper_tooth = head.bone(template.UPPER_TOOTH)
 
     def backdrop(self) -> Iterator[Shape]:
@@ -73,8 +72,9 @@ class Scene:
         for layer in layers[1:]:
             yield from self._outlines(layer)
         # The measured dots are the smaller and on top, so neither kind ever hides the other.
-        for pose, _, trails, colour, _ in reversed(layers):
-            yield Shape(_ribbons(trails, _TRAIL_WIDTHS * self._weight), colour, opacity=0.4)
+        for pose, _, trails, colour, dot in reversed(layers):
+            showing = trails[:, np.abs(trails - trails[-1]).max(axis=0) > dot / 2]
+            yield Shape(_ribbons(showing, _TRAIL_WIDTHS * self._weight), colour, opacity=0.4)
             yield Shape(pose.tongue[pose.sensed], line=colour, width=0.8 * self._weight)
         for layer in reversed(layers):
             yield Dots(layer.trails[-1], layer.colour, layer.dot * self._weight)
@@ -124,9 +124,11 @@ class Scene:
         yield Shape(pose.mandible, inks.bone)
         yield Shape(pose.lower_tooth, inks.tooth, inks.edge)
         yield Shape(self._upper_tooth, inks.tooth, inks.edge)
-        if self._palate is not None:
+        if self._head.palate is not None:
             inferred = not self._anatomy.palate_traced
-            yield Shape(self._palate, line=inks.data, width=0.4 * self._weight, dashed=inferred)
+            yield Shape(
+                self._head.palate, line=inks.data, width=0.4 * self._weight, dashed=inferred
+            )
 
     def _outlines(self, layer: _Layer) -> Iterator[Shape]:
         """A second pose over the body: only the surfaces that shape the sound."""

@@ -48,8 +48,11 @@ SENSORS = {
     "td": 48 - 5.5j,
     "v": 65.5 - 2j,
 }
-OUTER_LIPS = {"ul": -10.3 + 6.5j, "ll": -5 - 26j}
-"""Some labs glue the lip sensors to the skin, as far out as this."""
+LIP_SITES = {
+    "ul": np.array([-12.3 - 4.8j, SENSORS["ul"], -10.3 + 6.5j]),
+    "ll": np.array([-11.2 - 12.4j, SENSORS["ll"], -5 - 26j]),
+}
+"""Labs glue the lip sensors anywhere from the edge of the opening to the skin beyond the red."""
 NAMES = {
     "nasal cavity": 27 + 19.6j,
     "palate": 33 + 12.3j,
@@ -126,8 +129,8 @@ LOWER_RED = _part(
     closed=True,
 )
 MANDIBLE = _loop(
-    "4 -25, 7.5 -23.5, 11 -27.5, 14.2 -34, 16 -41, 14.6 -47, 9.2 -49.6, 3.5 -47.4, 1.2 -42, 2.8 -35,"
-    "3.6 -29.5"
+    "4 -25, 7.5 -23.5, 11 -27.5, 14.2 -34, 16 -41, 14.6 -47, 9.2 -49.6, 3.5 -47.4, 1.2 -42,"
+    "2.8 -35, 3.6 -29.5"
 )
 LOWER_TOOTH = _loop(
     "2.2 -12.2, 3.8 -11.8, 5.1 -15.6, 7.9 -18.8, 8.4 -23, 8.8 -27.5, 8.4 -31, 6.4 -28.6, 4.2 -23.6,"
@@ -137,7 +140,7 @@ LOWER_TOOTH = _loop(
 # With shares of the velum's movement: along the underside, round the uvula, back over the top.
 VELUM = _part(
     "52 7.2 0, 57.4 5.4 .3, 62.2 2 .7, 65.5 -2 1, 68.2 -7.2 1.1, 69.8 -12.4 1.1, 72.2 -14.8 1.1,"
-    "74.6 -12 1.1, 75.6 -5.6 1.2, 77.4 1 1.3, 75.6 7 1.3, 69.4 10.8 .9, 61 13.2 .4, 52 15 0"
+    "74.6 -12 1.1, 76 -5.6 1.2, 78.6 1 1.3, 76.4 6.8 1.3, 69.4 10.8 .9, 61 13.2 .4, 52 15 0"
 )
 UVULA = 24
 """The index of its tip in VELUM."""

@@ -1,0 +1,95 @@
+import shutil
+import subprocess
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+
+from artviz.analysis.lanes import signal_lane
+from artviz.base.errors import ArtvizError
+from artviz.data import palette
+from artviz.data.audio import Audio
+from artviz.data.lanes import Block, Curve, Lane, Source, Spectrogram, Strip, Waveform
+from artviz.export.figure import FigureContent, Side, draw_figure, export_figure
+from artviz.kinematics.landmarks import find_mark
+from artviz.kinematics.outline import anatomy_from
+from tests.kinematics.movements import wandering
+
+AWKWARD = r'$\nope$ <b>&"x" 50% -- ' + "\x07"
+
+
+@pytest.fixture(scope="module")
+def content():
+    measured, estimated = wandering(), replace(wandering(seed=1), origin="estimated")
+    audio = Audio(np.random.default_rng(0).normal(0, 0.1, 24_000).astype("f4"), 16_000)
+    spread = replace(estimated, values=np.ones_like(estimated.values))
+    sources = [
+        Source(measured, "measured"),
+        Source(estimated, "estimated", palette.ESTIMATED, spread=spread),
+    ]
+    mark = replace(find_mark(measured, "tt", 1), name="$x^$")
+    rows = (
+        Waveform(audio),
+        Spectrogram(audio),
+        Strip("Phones", (Block(0.5, 0.7, "ʃ"), Block(0.7, 1.9, AWKWARD))),
+        signal_lane("tt_y", sources, marks=[mark], note="1.40 mm"),
+        signal_lane("tb_speed", sources, marks=[mark]),
+    )
+    return FigureContent(
+        0.4, 2, rows, AWKWARD, Side(anatomy_from(measured), measured, estimated, 1)
+    )
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
+def test_a_pdf_embeds_its_fonts_and_keeps_text_as_it_was_typed(content, tmp_path):
+    export_figure(path := tmp_path / "figure.PDF", content)
+    text = subprocess.check_output(["pdftotext", path, "-"], encoding="utf-8")
+    for words in (
+        AWKWARD[:-2],
+        "ʃ",
+        "$x^$",
+        "(mm/s)",
+        "Time (s)",
+        "measured",
+        "estimated",
+        "10 mm",
+    ):
+        assert words in text
+    fonts = subprocess.check_output(["pdffonts", path], text=True).splitlines()[2:]
+    assert fonts and all("TrueType" in font and font.split()[-5] == "yes" for font in fonts)
+
+
+def test_an_svg_is_valid_and_a_png_is_fit_for_print(content, tmp_path):
+    content = replace(content, rows=content.rows[2:4], side=None)
+    export_figure(tmp_path / "figure.svg", content)
+    export_figure(tmp_path / "figure.png", content)
+    assert ElementTree.parse(tmp_path / "figure.svg").getroot().tag.endswith("svg")
+    assert imread(tmp_path / "figure.png").shape[1] == 2130
+
+
+def test_lanes_share_the_time_axis_and_draw_their_data(content):
+    axes = draw_figure(replace(content, side=None)).axes
+    assert {(each.get_xlim(), each.get_position().x0) for each in axes} == {((0.4, 2), 1.05 / 7.1)}
+    times, values = axes[3].lines[0].get_data()
+    assert values == pytest.approx(wandering().select(["tt_y"]).at(times)[:, 0])
+    assert [len(each.patches) for each in axes[3:]] == [2, 0]  # The mark is the tongue tip's.
+
+
+def test_an_hour_is_thinned_without_losing_a_spike_or_a_gap():
+    values = np.zeros(360_000)
+    values[123_457], values[200_000:230_000] = 9, np.nan
+    lane = Lane("Long", "mm", (Curve("", None, np.arange(len(values)) / 100, values),))
+    times, drawn = draw_figure(FigureContent(0, 3600, (lane,))).axes[0].lines[0].get_data()
+    assert len(drawn) < 4000
+    assert times[np.nanargmax(drawn)] == pytest.approx(1234.57)
+    assert np.isnan(drawn[(times > 2000) & (times < 2300)]).all()
+
+
+def test_what_cannot_be_a_figure_is_refused(content, tmp_path):
+    with pytest.raises(ArtvizError, match=r"\.pdf, \.svg, \.png"):
+        export_figure(tmp_path / "figure.doc", content)
+    with pytest.raises(ArtvizError, match="start before it ends"):
+        export_figure(tmp_path / "figure.pdf", replace(content, end=0.4))
+    assert not [*tmp_path.iterdir()]
