@@ -65,7 +65,7 @@ def samples() -> tuple[Array, Array]:
 
 
 def network(tract: Array, sensors: Array) -> dict[str, Array]:
-    """The limits of the parameters, and three layers with the scaling folded in."""
+    """The ranges of parameters and sensors, and three layers with the scaling folded in."""
     info = vtl.library().get_param_info("tract")
     low, high = (np.array([each[end] for each in info]) for end in ("min", "max"))
     tract = np.clip(tract, low, high)
@@ -87,6 +87,8 @@ def network(tract: Array, sensors: Array) -> dict[str, Array]:
     return {
         "low": low,
         "high": high,
+        "mean": middle,
+        "spread": scale,
         "weights1": w1 / spread[:, None],
         "bias1": b1 - (centre / spread) @ w1,
         "weights2": w2,

@@ -1,35 +1,66 @@
 """The gestural score of one utterance."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from artviz.analysis.decomposer import Decomposer
 from artviz.analysis.inverter import Inverter
 from artviz.analysis.shape_map import shape_map
+from artviz.base.errors import ArtvizError
 from artviz.base.memo import Latest
 from artviz.base.progress import Progress, silent
+from artviz.data.sabr import Sabr
 from artviz.data.score import Score
 from artviz.data.settings import Settings
 from artviz.data.tracks import Tracks
 from artviz.features.acoustics import pitch
+from artviz.gestures.fit import fit_score
 from artviz.gestures.plain import plain_score
 from artviz.gestures.voice import voiced
+from artviz.speaker.frames import usable_audio
 
 
 class Scorer:
     """`shapes` is a table that overrides the stock shapes; by default, the user's own."""
 
-    def __init__(self, inverter: Inverter, decomposer: Decomposer, shapes: Path | None = None):
-        self._inverter, self._decomposer, self._shapes = inverter, decomposer, shapes
-        self._pitch: Latest[Tracks] = Latest()
+    def __init__(
+        self, inverter: Inverter, decomposer: Decomposer, shapes: Path | None = None
+    ) -> None:
+        self._inverter, self._decomposer, self._table = inverter, decomposer, shapes
+        self._pitch = Latest[Tracks]()
+        self._plain, self._fitted = Latest[Score](), Latest[Score]()
 
     def plain(self, settings: Settings, progress: Progress = silent) -> Score:
         """The paper's score, completed so that it speaks."""
-        sabr, shapes = self._decomposer.sabr(settings, progress), shape_map(self._shapes)
-        audio = self._inverter.utterance.audio
-        contour = self._pitch.get(None, lambda: pitch(audio, progress))
-        return voiced(plain_score(sabr, shapes, audio.duration), sabr, shapes, contour)
+        shapes, sabr = shape_map(self._table), self._decomposer.sabr(settings, progress)
+
+        def compute() -> Score:
+            duration = usable_audio(self._inverter.utterance).duration
+            return self._voiced(plain_score(sabr, shapes, duration), sabr, shapes, progress)
+
+        return self._plain.get((sabr, shapes), compute)
 
     def fitted(
         self, settings: Settings, progress: Progress = silent, to_measured: bool = False
     ) -> Score:
-        return self.plain(settings, progress)
+        """The plain score refined to follow the estimate, or else the utterance's own EMA."""
+        utterance = self._inverter.utterance
+        tracks = (
+            utterance.ema if to_measured else self._inverter.estimate(settings, progress).tracks
+        )
+        if tracks is None:
+            raise ArtvizError(f"{utterance.name} has no measured EMA to fit a score to.")
+        plain = self.plain(settings, progress)
+        shapes, sabr = shape_map(self._table), self._decomposer.sabr(settings, progress)
+
+        def compute() -> Score:
+            fitted = fit_score(plain, sabr, shapes, tracks, progress)
+            return self._voiced(fitted, sabr, shapes, progress)
+
+        return self._fitted.get((plain, tracks), compute)
+
+    def _voiced(
+        self, score: Score, sabr: Sabr, shapes: Mapping[str, str], progress: Progress
+    ) -> Score:
+        audio = usable_audio(self._inverter.utterance)
+        return voiced(score, sabr, shapes, self._pitch.get(None, lambda: pitch(audio, progress)))

@@ -19,7 +19,8 @@ def export_score(path: Path, score: Score) -> list[Path]:
     A score too long for VocalTractLab becomes `name_01.ges`, `name_02.ges` and so on, which
     follow each other without a gap. Nobody chose those names, so none is overwritten.
     """
-    suffix = checked_suffix(path)
+    check_name(path)
+    suffix = path.suffix.lower()
     if suffix == ".ges":
         return _write_parts(path, [part for _, part in split(score)])
     if suffix == ".csv":
@@ -29,10 +30,9 @@ def export_score(path: Path, score: Score) -> list[Path]:
     return [path]
 
 
-def checked_suffix(path: Path) -> str:
+def check_name(path: Path) -> None:
     if path.suffix.lower() not in map(str.lower, SUFFIXES):
         raise ArtvizError(f"{path.name}: a score's file name must end in {', '.join(SUFFIXES)}.")
-    return path.suffix.lower()
 
 
 def _write_parts(path: Path, parts: list[Score]) -> list[Path]:

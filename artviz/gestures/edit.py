@@ -31,7 +31,7 @@ def span(start: float, end: float, value: str | float, tau: float = TIME_CONSTAN
 
 
 def rest(tier: str) -> Gesture:
-    """What fills a gap. Only consonants and the velum can be left alone; the others need a target."""
+    """What fills a gap. Consonants and the velum can be left alone; the others need a target."""
     value = _AT_REST.get(tier, 0.0 if tier == VELUM else "")
     return Gesture(value, MIN_DURATION, TIME_CONSTANT, neutral=tier not in _AT_REST)
 

@@ -33,21 +33,21 @@ def _arrays() -> dict[str, Array]:
         return dict(arrays)
 
 
+def usual_range() -> tuple[Array, Array]:
+    """The mean and the standard deviation of CHANNELS over random gestures, in mm."""
+    return _arrays()["mean"], _arrays()["spread"]
+
+
 def preview(score: Score) -> Tracks:
     """Nearly what `synthetic_ema` gives, at FRAME_RATE."""
     frames = np.arange(int(score.duration * FRAME_RATE) + 1)
-    tiers = [_coded(score, tier) for tier in ORAL_TIERS]
-    starts = np.unique(np.concatenate([edges for edges, _, _ in tiers]))
-    active = [
-        (codes[index], taus[index])
-        for edges, codes, taus in tiers
-        for index in [np.searchsorted(edges, starts, side="right") - 1]
-    ]
-    targets, taus = aims(*(np.array(each) for each in zip(*active, strict=True)))
+    ends = [end for tier in ORAL_TIERS for _, end, _ in score.spans(tier)]
+    starts = np.unique(np.round([0.0, *ends], 6))
+    targets, taus = aims(*coded(score, starts))
     edges = np.append(starts * FRAME_RATE, max(len(frames), starts[-1] * FRAME_RATE))
     firsts = np.searchsorted(frames, edges)
     tract = np.empty((len(frames), targets.shape[1]), np.float32)
-    state = at_rest(targets[0]).astype(float)
+    state = at_rest(targets[0])
     for each, (target, tau) in enumerate(zip(targets, taus, strict=True)):
         inside = slice(firsts[each], firsts[each + 1])
         state[0] -= target
@@ -57,6 +57,28 @@ def preview(score: Score) -> Tracks:
         state[0] += target
     values = np.concatenate([positions(tract[i : i + _BLOCK]) for i in frames[::_BLOCK]])
     return Tracks(values, CHANNELS, FRAME_RATE, origin="synthesised")
+
+
+def coded(score: Score, times: Array) -> tuple[Array, Array]:
+    """The codes and time constants of ORAL_TIERS at `times`, each of shape (tiers, times).
+
+    As in VocalTractLab, an unknown consonant is none, and an unknown or missing vowel a schwa.
+    """
+    codes, taus = [], []
+    for tier, shapes in SHAPES.items():
+        gestures = [limited(tier, gesture) for gesture in score.tiers[tier]]
+        code_of = {shape: code for code, shape in enumerate(shapes)}
+        names = ("" if each.neutral and tier != VOWEL else each.value for each in gestures)
+        known = [
+            code_of.get(str(name).removesuffix("-raw"), code_of.get("@", 0))
+            for name in (*names, "")
+        ]
+        efforts = [*(each.time_constant for each in gestures), LIMITS[tier].time_constant[0]]
+        ends = np.round([end for _, end, _ in score.spans(tier)], 6)
+        index = np.searchsorted(ends, times, side="right")
+        codes.append(np.take(known, index))
+        taus.append(np.take(efforts, index))
+    return np.array(codes), np.array(taus)
 
 
 def aims(codes: Array, taus: Array) -> tuple[Array, Array]:
@@ -71,10 +93,8 @@ def aims(codes: Array, taus: Array) -> tuple[Array, Array]:
 
 
 def at_rest(target: Array) -> Array:
-    """The state of a tract that stands at `target`: parameters and derivatives, (ORDER, ...)."""
-    state = np.zeros((ORDER, *target.shape), target.dtype)
-    state[0] = target
-    return state
+    """The state of a tract that stands at `target`: (..., ORDER derivatives, parameters)."""
+    return np.eye(ORDER, 1) * target[..., None, :]
 
 
 def transition(tau: float, frames: Array) -> Array:
@@ -106,24 +126,3 @@ def positions(tract: Array) -> Array:
         values += net[f"bias{layer}"]
         np.tanh(values, out=values)
     return values @ net["weights3"] + net["bias3"]
-
-
-def _coded(score: Score, tier: str) -> tuple[Array, Array, Array]:
-    """Starts, codes and time constants of a tier's gestures, and of the rest that follows them.
-
-    As in VocalTractLab, an unknown consonant is none, and an unknown vowel is a schwa.
-    """
-    code_of = {shape: code for code, shape in enumerate(SHAPES[tier])}
-    unknown = code_of.get("@", 0)
-    gestures = [limited(tier, gesture) for gesture in score.tiers[tier]]
-    codes = [
-        0
-        if each.neutral and tier != VOWEL
-        else code_of.get(str(each.value).removesuffix("-raw"), unknown)
-        for each in gestures
-    ]
-    return (
-        np.cumsum([0.0, *(each.duration for each in gestures)]).round(6),
-        np.array([*codes, unknown]),
-        np.array([*(each.time_constant for each in gestures), LIMITS[tier].time_constant[0]]),
-    )

@@ -1,0 +1,86 @@
+"""`artviz check`: the SABR paper's experiments on a corpus."""
+
+import textwrap
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from artviz.analysis.shape_map import shape_map
+from artviz.base.errors import ArtvizError
+from artviz.cli.encoder import prepare
+from artviz.cli.evaluate import add_corpus
+from artviz.cli.options import add_inversion, add_sabr, settings_from
+from artviz.cli.progress import ProgressBar
+from artviz.cli.score import add_shapes
+from artviz.data.checks import KeyframeCheck, ScoreCheck
+from artviz.data.tracks import full_name
+from artviz.evaluation.keyframes import WINDOWS_MS, check_keyframes
+from artviz.evaluation.resynthesis import check_scores
+from artviz.export.checks import export_keyframe_check, export_score_check
+from artviz.export.record import record_settings
+from artviz.speaker.speaker import open_speaker
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_corpus(parser)
+    parser.add_argument(
+        "--only", choices=("keyframes", "scores"), help="one experiment (default: both)"
+    )
+    parser.add_argument(
+        "--every",
+        type=int,
+        default=1,
+        metavar="N",
+        help="use every Nth utterance; checking its scores takes about thrice its length",
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FOLDER", help="for the tables and Figures 3 and 4"
+    )
+    add_shapes(parser)
+    add_inversion(parser)
+    add_sabr(parser)
+
+
+def run(arguments: Namespace, progress: ProgressBar) -> None:
+    settings = replace(settings_from(arguments), features=arguments.features or "mfcc")
+    every, folder = arguments.every, arguments.output
+    if every < 1:
+        raise ArtvizError(f"--every must be at least 1, not {every}.")
+    shapes = shape_map(arguments.shapes)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    speaker = open_speaker(arguments.corpus, arguments.folds, progress)
+    name = f"{speaker.name} (synthetic)" if speaker.corpus.synthetic else speaker.name
+    prepare(settings.features, progress)
+
+    def show(rows: Iterator[str], summary: str, files: list[Path]) -> None:
+        for path in files:
+            record_settings(path, settings, speaker=name, every=every, shapes=shapes)
+        progress.clear()
+        print(textwrap.fill(f"{name}. {summary}", 88), "", *rows, "", *files, sep="\n", flush=True)
+
+    if arguments.only != "scores":
+        windows = sorted({*WINDOWS_MS, settings.window_ms})
+        found = check_keyframes(speaker, settings, windows, progress, every)
+        files = export_keyframe_check(folder, found, name) if folder else []
+        show(_keyframe_rows(found), found.summary, files)
+    if arguments.only != "keyframes":
+        scores = check_scores(speaker, settings, progress, every, arguments.shapes)
+        files = export_score_check(folder, scores, name) if folder else []
+        show(_score_rows(scores), scores.summary, files)
+
+
+def _keyframe_rows(check: KeyframeCheck) -> Iterator[str]:
+    yield f"{'':<22}{'Distance, ms':>14}{'Random, ms':>12}{'Count ratio':>13}{'p':>9}"
+    rows = {f"Peaks, {window} ms window": each for window, each in check.windows.items()}
+    for label, each in (rows | {"Transitions": check.transitions}).items():
+        yield f"{label:<22}{each.distance:14.1f}{each.random:12.1f}{each.ratio:13.2f}{each.p:9.2g}"
+
+
+def _score_rows(check: ScoreCheck) -> Iterator[str]:
+    yield f"{'r':<22}{'Unfitted':>10}{'Fitted':>10}"
+    labels = *map(full_name, check.channels), "All channels", "Tongue channels"
+    columns = ([*r, *check.means(r)] for r in (check.plain, check.fitted))
+    for label, plain, fitted in zip(labels, *columns, strict=True):
+        yield f"{label:<22}{plain:10.2f}{fitted:10.2f}"
