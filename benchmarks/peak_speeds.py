@@ -50,9 +50,8 @@ def gestures(speaker: Speaker, settings: Settings, every: int) -> dict[str, Arra
         utterance = speaker.corpus.load(name)
         if utterance.ema and utterance.audio:
             estimate = Inverter(utterance, speaker).estimate(settings).tracks
-            clicks = [
-                time for span in find_speech(utterance.audio) for time in np.arange(*span, 0.1)
-            ]
+            speech = find_speech(utterance.audio)
+            clicks = [time for start, end in speech for time in np.arange(start, end, 0.1)]
             for sensor, rows in found.items():
                 rows += pairs(utterance.ema, estimate, sensor, np.array(clicks))
     return {sensor: np.array(rows) for sensor, rows in found.items() if rows}

@@ -13,7 +13,8 @@ from artviz.data.lanes import Row, Spectrogram, Waveform
 from artviz.data.score import TIERS
 from artviz.data.settings import Settings
 from artviz.data.utterance import Utterance
-from artviz.export.figure import FigureContent, Side, check_suffix, export_figure
+from artviz.export.figure import FigureContent, Side, export_figure
+from artviz.export.printing import check_suffix
 from artviz.export.record import record_settings
 from artviz.features.acoustics import formants, pitch
 from artviz.kinematics.outline import anatomy_from
@@ -89,7 +90,8 @@ def run(arguments: Namespace, progress: Progress) -> None:
 
     side = None
     if arguments.side is not None:
-        side = Side(anatomy, utterance.ema, estimate and sources[-1].tracks, arguments.side)
+        estimated = sources[-1].tracks if estimate else None
+        side = Side(anatomy, utterance.ema, estimated, arguments.side)
     named = ": ".join(filter(None, (utterance.name, utterance.prompt)))
     title = named if arguments.title is None else arguments.title
     export_figure(arguments.out, FigureContent(start, end, tuple(rows), title, side, caption))

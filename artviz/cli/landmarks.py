@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from artviz.analysis.tokens import AIMS, measure_tokens, tokens_of
@@ -46,10 +47,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
+    if arguments.out.suffix.lower() != ".csv":
+        raise ArtvizError(f"The table is CSV: name it {arguments.out.stem}.csv.")
     settings = options.settings_from(arguments)
-    kinds = {"recorded": [None], "estimated": [settings], "both": [None, settings]}[
-        arguments.tracks
-    ]
+    settings = replace(settings, features=settings.features or "mfcc")
+    estimating = arguments.tracks != "recorded"
+    passes = [None] * (arguments.tracks != "estimated") + [settings] * estimating
     speaker = open_speaker(arguments.corpus, progress=progress)
     anatomy = anatomy_of(speaker, progress)
     signals = available(speaker.channels(), anatomy.palate is not None)
@@ -66,17 +69,17 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
             "" if "/" in arguments.query else f" Phones go between slashes: /{arguments.query}/."
         )
         raise ArtvizError(f"{speaker.name} has no token of {arguments.query}.{slashes}")
-    encoder.prepare(kinds[-1] and settings.features, progress)
+    encoder.prepare(settings.features if estimating else None, progress)
     rows = []
-    for kind in kinds:
-        tokens = tokens_of(speaker, hits, kind, tiers, progress)
+    for each in passes:
+        tokens = tokens_of(speaker, hits, each, tiers, progress)
         for signal in arguments.signal:
             rows += measure_tokens(tokens, signal, anatomy.palate, arguments.aim, progress)
 
     export_marks(arguments.out, rows)
     facts = {name: getattr(arguments, name) for name in ("query", "signal", "aim", "tracks")}
     palate = "traced" if anatomy.palate_traced else "inferred"
-    record_settings(arguments.out, kinds[-1], speaker=speaker.name, palate=palate, **facts)
+    record_settings(arguments.out, passes[-1], speaker=speaker.name, palate=palate, **facts)
     progress.clear()
     failed = sum(bool(row.problem) for row in rows)
     print(f"{len(hits)} tokens, {len(rows)} rows in {arguments.out}")

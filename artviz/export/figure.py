@@ -1,44 +1,24 @@
 """A view of an utterance as a figure for print, two journal columns wide."""
 
 import textwrap
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from artviz.base.errors import ArtvizError
-from artviz.base.files import atomic
 from artviz.data.lanes import Lane, Row, Spectrogram, Strip, Waveform
 from artviz.data.tracks import Tracks
+from artviz.export.printing import save_figure
 from artviz.kinematics.outline import Anatomy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-SUFFIXES = (".pdf", ".svg", ".png")
-
 # In inches.
 _WIDTH, _LEFT, _RIGHT = 7.1, 1.05, 0.12
 _HEIGHTS = {Waveform: 0.42, Spectrogram: 1.0, Strip: 0.2, Lane: 0.75}
 _GAP, _LINE, _TIME_AXIS, _SIDE = 0.07, 0.15, 0.42, 2.9
-
-_STYLE = {
-    "font.size": 7.5,
-    "text.parse_math": False,  # Titles and labels are the user's text.
-    "pdf.fonttype": 42,  # TrueType: journals refuse Type 3.
-    "axes.linewidth": 0.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    **{f"{axis}tick.major.width": 0.5 for axis in "xy"},
-    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
-    **{f"{axis}tick.labelsize": 7 for axis in "xy"},
-    "legend.frameon": False,
-}
-# The bundled DejaVu Sans has all of the IPA, but no Chinese, Japanese or Korean.
-_OTHER_SCRIPTS = ("Arial Unicode MS", "Microsoft YaHei", "Noto Sans CJK JP", "Droid Sans Fallback")
-_STYLING = threading.Lock()  # Matplotlib's style is global.
 
 
 @dataclass(frozen=True)
@@ -61,26 +41,10 @@ class FigureContent:
     """Small print below, such as whose anatomy an estimate shows."""
 
 
-def check_suffix(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise ArtvizError(f"A figure's name must end in {', '.join(SUFFIXES)}: not {path.name}.")
-
-
 def export_figure(path: Path, content: FigureContent) -> None:
-    """Vector graphics with the fonts embedded, or a PNG at 300 dots an inch."""
-    from matplotlib import font_manager, style
-
-    check_suffix(path)
     if not content.start < content.end:
         raise ArtvizError("A figure must start before it ends.")
-    installed = font_manager.get_font_names()
-    fonts = ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)]
-    with (
-        _STYLING,
-        style.context(["default", _STYLE | {"font.family": fonts}]),
-        atomic(path) as draft,
-    ):
-        draw_figure(content).savefig(draft, dpi=300)
+    save_figure(path, lambda: draw_figure(content))
 
 
 def draw_figure(content: FigureContent) -> "Figure":

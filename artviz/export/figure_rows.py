@@ -54,9 +54,7 @@ def legend(rows: Iterable[Row]) -> dict[str, Artist]:
     for lane in (row for row in rows if isinstance(row, Lane)):
         for curve in (curve for curve in lane.curves if curve.label):
             label, colour = printable(curve.label), curve.colour or INK
-            keys.setdefault(
-                label, Line2D([], [], color=colour, **_STYLES[curve.style] | {"lw": 1.2})
-            )
+            keys.setdefault(label, Line2D([], [], color=colour, **_STYLES[curve.style]))
             if curve.spread is not None:
                 keys["neighbours ± 1 SD"] = Patch(color=colour, alpha=0.18, lw=0)
         for mark in lane.marks:
@@ -86,7 +84,7 @@ def _spectrogram(axes: Axes, row: Spectrogram, start: float, end: float) -> None
     top, ceiling = max(levels.max(), -80), row.ceiling_hz / 1000
     half_bin = ceiling / (levels.shape[1] - 1) / 2
     extent = (start, end, -half_bin, ceiling + half_bin)
-    shades = {"cmap": "gray_r", "vmin": top - row.range_db, "vmax": top}
+    shades: dict = {"cmap": "gray_r", "vmin": top - row.range_db, "vmax": top}
     axes.imshow(
         levels.T, origin="lower", aspect="auto", interpolation="bilinear", extent=extent, **shades
     )

@@ -43,7 +43,7 @@ def draw(
 
 def _draw(axes: Axes, shape: Shape | Dots | Text, points_per_mm: float) -> None:
     if isinstance(shape, Text):
-        place = {"ha": "center", "va": "center", "rotation": 90 * shape.upright}
+        place: dict = {"ha": "center", "va": "center", "rotation": 90 * shape.upright}
         axes.text(
             shape.centre.real, shape.centre.imag, shape.text, size=5.5, color=LIGHT.text, **place
         )

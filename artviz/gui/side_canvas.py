@@ -43,7 +43,7 @@ class Canvas:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QPen(colour, size * self.zoom))
-        painter.drawPointsNp(pixels.real.copy(), pixels.imag.copy())
+        painter.drawPointsNp(pixels.real.copy(), pixels.imag.copy())  # type: ignore[arg-type]
         painter.restore()
 
     def _shape(self, painter: QPainter, shape: Shape) -> None:
@@ -67,7 +67,7 @@ class Canvas:
             painter.drawEllipse(QPointF(point.real, point.imag), radius, radius)
 
     def _text(self, painter: QPainter, text: Text) -> None:
-        centre = self._pixels(text.centre)
+        centre = complex(self._pixels(text.centre))
         painter.save()
         painter.translate(centre.real, centre.imag)
         painter.rotate(-90 * text.upright)

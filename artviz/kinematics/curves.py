@@ -23,6 +23,12 @@ def rounded(line: Array, step: float = 1.0) -> Array:
     return even
 
 
+def height(line: Array, x: Array, rise: float = 0.0) -> Array:
+    """Of a line of points x + iy from front to back; past its ends, it has the slope `rise`."""
+    known = np.maximum.accumulate(line.real)
+    return np.interp(x, known, line.imag) + rise * np.abs(x - x.clip(known[0], known[-1]))
+
+
 def distance_to_line(points: Array, line: Array) -> Array:
     """From each of `points` (n, 2) to the nearest place on the polyline `line` (m, 2)."""
     x, y = points.T

@@ -1,5 +1,6 @@
 """Finding and measuring a gesture: a movement towards a target, a plateau, and a movement away."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -111,7 +112,7 @@ def measure(tracks: Tracks, mark: Mark, palate: Array | None = None) -> dict[str
         way = np.column_stack([np.interp(times, movement.times, x) for x in movement.position.T])
         path = np.linalg.norm(np.diff(way, axis=0), axis=1).sum()
         speed = np.interp(at[peak], movement.times, movement.speed)
-        return [speed, np.linalg.norm(way[-1] - way[0]), path, speed / path if path else np.nan]
+        return [speed, math.dist(way[0], way[-1]), path, speed / path if path else np.nan]
 
     target = movement.position[movement.index(at["MAXC"])]
     values = [

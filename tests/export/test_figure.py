@@ -1,3 +1,4 @@
+import io
 import shutil
 import subprocess
 from dataclasses import replace
@@ -13,6 +14,7 @@ from artviz.data import palette
 from artviz.data.audio import Audio
 from artviz.data.lanes import Block, Curve, Lane, Source, Spectrogram, Strip, Waveform
 from artviz.export.figure import FigureContent, Side, draw_figure, export_figure
+from artviz.export.printing import picture_of
 from artviz.kinematics.landmarks import find_mark
 from artviz.kinematics.outline import anatomy_from
 from tests.kinematics.movements import wandering
@@ -67,6 +69,12 @@ def test_an_svg_is_valid_and_a_png_is_fit_for_print(content, tmp_path):
     export_figure(tmp_path / "figure.png", content)
     assert ElementTree.parse(tmp_path / "figure.svg").getroot().tag.endswith("svg")
     assert imread(tmp_path / "figure.png").shape[1] == 2130
+
+
+def test_a_picture_has_the_size_of_its_place_on_screen(content):
+    plain = replace(content, rows=content.rows[4:], side=None)
+    picture = picture_of(lambda: draw_figure(plain), 600, 300, ratio=2)
+    assert imread(io.BytesIO(picture)).shape[:2] == (600, 1200)
 
 
 def test_lanes_share_the_time_axis_and_draw_their_data(content):
