@@ -18,3 +18,8 @@ def tracked(items: Collection[T], task: str, progress: Progress) -> Iterator[T]:
     for done, item in enumerate(items):
         progress(task, done / len(items))
         yield item
+
+
+def share(progress: Progress, task: str, done: int, count: int) -> Progress:
+    """The progress of one of `count` equal parts of `task`."""
+    return lambda _, fraction: progress(task, (done + fraction) / count)

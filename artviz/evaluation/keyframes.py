@@ -7,12 +7,11 @@ import numpy as np
 
 from artviz.analysis.decomposer import Decomposer
 from artviz.base.errors import ArtvizError
-from artviz.base.progress import Progress, silent
+from artviz.base.progress import Progress, share, silent
 from artviz.base.signals import Array
 from artviz.data.settings import Features, Settings
 from artviz.data.tracks import Tracks
 from artviz.features.pauses import within
-from artviz.speaker.labels import share
 from artviz.speaker.speaker import Speaker
 
 WINDOWS_MS = (1, 8, 16, 24, 32, 40)

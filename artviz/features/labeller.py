@@ -1,6 +1,6 @@
 """Phone labels for any recording: aligned to its English text, or decoded without one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -41,7 +41,7 @@ def label_phones(audio: Audio, text: str = "", progress: Progress = silent) -> T
 
 
 def label_prompted(
-    recordings: Sequence[tuple[Audio, str]], progress: Progress = silent
+    recordings: Iterable[tuple[Audio, str]], progress: Progress = silent
 ) -> list[Tiers]:
     """`label_phones` for many at once. A prompt that does not fit its recording is ignored."""
     jobs = []

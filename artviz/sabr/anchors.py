@@ -10,8 +10,8 @@ from artviz.data.sabr import Anchor, Part
 from artviz.data.tiers import Tier
 
 _PARTS: tuple[Part, ...] = ("closure", "release", "aspiration")
-# Where examples are taken: all through a stop, and in the middle of any other phone.
-_STOP_PLACES = (0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
+# Where examples are taken: in a stop once the sound before has died, elsewhere in the middle.
+_STOP_PLACES = (0.25, 0.4, 0.55, 0.7, 0.85, 0.95)
 _STEADY_PLACES = (0.35, 0.5, 0.65)
 _MOST_CLUSTERED = 1000  # Frames of one stop: Ward's method costs their number squared.
 _DISCRIMINANTS = 24
@@ -60,9 +60,7 @@ def fit_anchors(frames: Array, phones: Array, places: Array) -> AnchorSet:
             continue
         clusters: dict[Part, Array] = {"steady": rows}
         if phone.kind == "stop":
-            found = _ward(points, rows, 2 if phone.voiced else 3)
-            found.sort(key=lambda members: places[members].mean())
-            clusters = dict(zip(_PARTS, found, strict=False))
+            clusters = _parts(_ward(points, rows, 2 if phone.voiced else 3), places)
         for part, members in clusters.items():
             anchors.append(Anchor(ipa, phone.kind, part))
             cluster = points[members]
@@ -95,6 +93,13 @@ def _ward(points: Array, rows: Array, count: int) -> list[Array]:
     rows = np.random.default_rng(0).permutation(rows)[:_MOST_CLUSTERED]
     labels = fcluster(ward(points[rows]), count, "maxclust")
     return [rows[labels == label] for label in np.unique(labels)]
+
+
+def _parts(clusters: list[Array], places: Array) -> dict[Part, Array]:
+    """The closure has most of the stop's first half; the other parts follow in order of time."""
+    closure = max(clusters, key=lambda rows: np.sum(places[rows] < 0.5))
+    ordered = sorted(clusters, key=lambda rows: (rows is not closure, places[rows].mean()))
+    return dict(zip(_PARTS, ordered, strict=False))
 
 
 def _discriminants(centred: Array, phones: Array) -> Array:

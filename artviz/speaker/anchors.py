@@ -1,14 +1,12 @@
 """A corpus's SABR anchors. They need its audio alone: neither EMA nor labels."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
-from artviz.base.errors import EXPECTED, ArtvizError
-from artviz.base.progress import Progress, silent
-from artviz.data.audio import Audio
+from artviz.base.errors import ArtvizError
+from artviz.base.progress import Progress, share, silent
 from artviz.data.sabr import Anchor
 from artviz.data.settings import Features
 from artviz.features.pauses import find_speech, within
@@ -18,13 +16,13 @@ from artviz.sabr.anchors import AnchorSet, example_times, fit_anchors
 from artviz.speaker.cache import Arrays, cached
 from artviz.speaker.corpus import Corpus
 from artviz.speaker.file_facts import digest_of
-from artviz.speaker.labels import batches_of, model_labels, own_labels, share
+from artviz.speaker.labels import audio_of, batches_of, model_labels, own_labels
 
 _TASK = "Finding SABR anchors"
 _MOST_BATCHES = 5  # Some 120 sentences: more would hardly move a phone's centre.
 _MOST_SECONDS = 480  # Shared among the recordings, should they be long.
 _LEAST_PHONES = 3
-_RATE = 200
+_RATE = 200  # Of the envelope, which is smoothed far below that.
 
 
 def anchors_of(
@@ -35,7 +33,9 @@ def anchors_of(
     fit = partial(_fit, corpus, features, left_out, progress)
     arrays = cached(corpus.fingerprint, entry, fit, progress)
     anchors = tuple(Anchor(*row) for row in arrays["anchors"].tolist())
-    return AnchorSet(anchors, arrays["vectors"], arrays["mean"], arrays["projection"])
+    return AnchorSet(
+        anchors, arrays["vectors"], arrays["mean"], arrays["projection"].astype(np.float32)
+    )
 
 
 def _fit(
@@ -63,7 +63,7 @@ def _fit(
         "anchors": np.array([(each.ipa, each.manner, each.part) for each in found.anchors]),
         "vectors": found.vectors,
         "mean": found.mean,
-        "projection": found.projection,
+        "projection": found.projection.astype(np.float16),  # The demo speaker ships one a fold.
     }
 
 
@@ -79,7 +79,8 @@ def _examples(
     labels |= model_labels(corpus, unlabelled, share(progress, _TASK, 0, steps))
     rows = []
     for done, (name, tier) in enumerate(labels.items(), (steps - 1) * len(labels)):
-        if audio := _opening(corpus, name, seconds):
+        if whole := audio_of(corpus, name):
+            audio = whole.between(0, seconds)
             times, phones, places = example_times(tier)
             spoken = within(find_speech(audio), times)
             report = share(progress, _TASK, done, steps * len(labels))
@@ -94,10 +95,3 @@ def _examples(
             )
     columns = map(np.concatenate, zip(*rows, strict=True)) if rows else np.empty((4, 0))
     return dict(zip(("utterances", "frames", "phones", "places"), columns, strict=True))
-
-
-def _opening(corpus: Corpus, name: str, seconds: float) -> Audio | None:
-    with suppress(*EXPECTED):  # The speaker lists what is damaged.
-        audio = corpus.load(name).audio
-        return audio and audio.between(0, seconds)
-    return None

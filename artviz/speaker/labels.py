@@ -1,12 +1,13 @@
 """A corpus's phones: its own labels, or a model's where it has none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from artviz.base.errors import EXPECTED
-from artviz.base.progress import Progress, silent
+from artviz.base.progress import Progress, share, silent
+from artviz.data.audio import Audio
 from artviz.data.tiers import Interval, Tier
 from artviz.features.labeller import TASK, label_prompted
 from artviz.speaker.cache import Arrays, cached
@@ -14,6 +15,7 @@ from artviz.speaker.corpus import Corpus
 from artviz.speaker.file_facts import digest_of
 
 _BATCH = 24
+_COLUMNS = ("utterances", "starts", "ends", "labels")
 
 
 def labels_of(corpus: Corpus, progress: Progress = silent) -> dict[str, Tier]:
@@ -34,9 +36,10 @@ def batches_of(corpus: Corpus) -> list[list[str]]:
     return [names[first::count] for first in range(count)]
 
 
-def share(progress: Progress, task: str, done: int, count: int) -> Progress:
-    """The progress of one of `count` equal parts of `task`."""
-    return lambda _, fraction: progress(task, (done + fraction) / count)
+def audio_of(corpus: Corpus, name: str) -> Audio | None:
+    with suppress(*EXPECTED):  # The speaker lists what is damaged.
+        return corpus.load(name).audio
+    return None
 
 
 def own_labels(corpus: Corpus, names: Sequence[str]) -> dict[str, Tier]:
@@ -64,21 +67,20 @@ def model_labels(corpus: Corpus, names: Sequence[str], progress: Progress) -> di
     }
 
 
-_COLUMNS = ("utterances", "starts", "ends", "labels")
-
-
 def _label(corpus: Corpus, names: Sequence[str], progress: Progress) -> Arrays:
-    recordings = {}
-    for name in names:
-        progress(TASK, 0)
-        with suppress(*EXPECTED):  # The speaker lists what is damaged.
-            utterance = corpus.load(name)
-            if utterance.audio:
-                recordings[name] = utterance.audio, utterance.prompt
-    tiers = label_prompted(list(recordings.values()), progress)
+    read = []
+
+    def recordings() -> Iterator[tuple[Audio, str]]:  # One at a time: they may be long.
+        for name in names:
+            progress(TASK, 0)
+            if audio := audio_of(corpus, name):
+                read.append(name)
+                yield audio, corpus.entry(name).prompt
+
+    tiers = label_prompted(recordings(), progress)
     rows = [
         (name, each.start, each.end, each.label)
-        for name, (phones, _) in zip(recordings, tiers, strict=True)
+        for name, (phones, _) in zip(read, tiers, strict=True)
         for each in phones.intervals
     ]
     return {key: np.array([row[column] for row in rows]) for column, key in enumerate(_COLUMNS)}
