@@ -11,6 +11,10 @@ from artviz.data.audio import FRAME_RATE
 from artviz.data.sweep import NDS
 from artviz.speaker.model import Model
 
+_BATCH = 32  # Frames: all at once would spill out of the processor's cache.
+# Left to itself, faiss avoids BLAS for so few queries, and takes four times as long.
+faiss.cvar.distance_compute_blas_threshold = 20
+
 
 class Batched:
     """An exact search by faiss, one batched regression in float32, and SciPy's banded solver.
@@ -30,9 +34,13 @@ class Batched:
         distances, rows = self.search(queries, k)
         weights = 1 / np.maximum(distances, 0.01 * self.model.search.radius)
         weights = (weights / weights.sum(axis=1, keepdims=True))[:, None]
-        y, x = self.points.take(rows, axis=0), self.targets[nd].take(rows, axis=0)
-        variances = (weights @ np.square(x) - np.square(weights @ x))[:, 0].clip(0)
-        means = self.regress(queries, y, x, weights)
+        means, variances = np.empty((2, len(queries), self.targets[nd].shape[1]))
+        for start in range(0, len(queries), _BATCH):
+            batch = slice(start, start + _BATCH)
+            y, x = (each.take(rows[batch], axis=0) for each in (self.points, self.targets[nd]))
+            w = weights[batch]
+            variances[batch] = (w @ np.square(x) - np.square(w @ x))[:, 0].clip(0)
+            means[batch] = self.regress(queries[batch], y, x, w)
         means, variances = (each.reshape(len(queries), nd + 1, -1) for each in (means, variances))
         smooth = _mlte(means, 1 / (variances + self.model.floors(nd))) if nd else means[:, 0]
         return lowpass(smooth, self.model.cutoffs(nd), FRAME_RATE) + self.model.training.mean

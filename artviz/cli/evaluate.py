@@ -69,9 +69,9 @@ def _report(speaker: Speaker, settings: Settings, result: Evaluation) -> Iterato
     if published := _PUBLISHED.get(speaker.name.lower()):
         yield "\nThe paper, on all of fsew0 (14 channels, ten folds, drift removed)"
         yield from (_line(label, *figures) for label, figures in published.items())
-    if skipped := speaker.skipped():
+    if result.skipped:
         yield "\nSkipped"
-        yield from (f"{each.name}: {each.reason}" for each in skipped)
+        yield from (f"{each.name}: {each.reason}" for each in result.skipped)
 
 
 def _described(settings: Settings) -> str:
@@ -105,7 +105,7 @@ def _record(speaker: Speaker, settings: Settings, result: Evaluation) -> dict[st
         "settings": asdict(settings),
         "paper": {label: {"mrmse_mm": rmse, "mcc": r} for label, (rmse, r) in published.items()},
         "utterances": {name: _means(each) for name, each in result.by_utterance.items()},
-        "skipped": {each.name: each.reason for each in speaker.skipped()},
+        "skipped": {each.name: each.reason for each in result.skipped},
     }
 
 

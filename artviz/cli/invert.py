@@ -73,7 +73,7 @@ def _open(source: Path, target: Path, speaker: Speaker) -> Inverter:
     files = files_of(source)
     if target.exists() and any(path and target.samefile(path) for path in (files.audio, files.ema)):
         raise ArtvizError(f"{target.name} holds measurements. Choose another name or folder.")
-    utterance = open_utterance(source)
+    utterance = open_utterance(source, sound_only=True)
     usable_audio(utterance)
     return Inverter(utterance, speaker)
 

@@ -11,6 +11,7 @@ from artviz.base.signals import Array
 from artviz.data.accuracy import Accuracy
 from artviz.data.settings import Features, Settings
 from artviz.inversion.tally import correlation_of, rmse_of, tally
+from artviz.speaker.corpus import Skipped
 from artviz.speaker.model import model_of
 from artviz.speaker.regression import Regression
 from artviz.speaker.speaker import Speaker
@@ -22,6 +23,8 @@ class Evaluation:
     accuracy: Accuracy
     """Over all frames pooled."""
     by_utterance: dict[str, Accuracy]
+    skipped: tuple[Skipped, ...]
+    """The utterances that could not be scored."""
     features: Features
     folds: int
     frames: int
@@ -42,10 +45,17 @@ def cross_validate(speaker: Speaker, settings: Settings, progress: Progress = si
     def accuracy(each: Array) -> Accuracy:
         return Accuracy(channels, rmse_of(each), correlation_of(each))
 
+    names = speaker.frames().names
+    gapped = tuple(
+        Skipped(name, "None of its frames has every sensor.")
+        for name in names
+        if name not in sums and name not in speaker.excluded
+    )
     pooled = np.sum([*sums.values()], axis=0)
     return Evaluation(
         accuracy(pooled),
-        {name: accuracy(sums[name]) for name in speaker.frames().names if name in sums},
+        {name: accuracy(sums[name]) for name in names if name in sums},
+        speaker.skipped() + gapped,
         settings.features or "mfcc",
         len(folds),
         int(pooled[0].max()),

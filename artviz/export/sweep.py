@@ -1,8 +1,9 @@
 """A sweep as two tables and the inversion paper's Figures 1 to 4."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,14 +13,15 @@ from artviz.data.settings import METHODS, Method
 from artviz.data.sweep import KS, NDS, Sweep
 from artviz.formats.table import write_table
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 _COLOURS = dict(zip(METHODS, palette.PINNED, strict=True))
 _LOCAL: tuple[Method, ...] = ("mean", "linear")
 
 
 def export_sweep(folder: Path, sweep: Sweep) -> list[Path]:
     """Write a complete sweep into `folder`. Returns the files, the table of figures first."""
-    from matplotlib.figure import Figure
-
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / "sweep.csv", folder / "tests.csv"]
     by_channel = [f"{name}_{unit}" for unit in ("rmse_mm", "r") for name in sweep.channels]
@@ -29,24 +31,35 @@ def export_sweep(folder: Path, sweep: Sweep) -> list[Path]:
         ["nd", "first", "second", "measure", "difference", "p"],
         ([c.nd, c.first, c.second, c.measure, c.difference, c.p] for c in sweep.comparisons),
     )
-    speaker = f"{sweep.speaker} (synthetic)" if sweep.synthetic else sweep.speaker
-    drawings = (
-        ("The effect of K without deltas (MMSE)", lambda figure: _against_k(figure, sweep)),
-        ("The methods without deltas (MMSE)", lambda figure: _methods(figure, sweep, 0)),
-        ("The effect of K and ND (MLTE)", lambda figure: _against_k_and_nd(figure, sweep)),
-        ("The methods with ND = 1 (MLTE)", lambda figure: _methods(figure, sweep, 1)),
-    )
-    for number, (title, draw) in enumerate(drawings, 1):
-        figure = Figure(figsize=(7, 4 if number == 1 else 6), layout="constrained")
-        figure.suptitle(f"{title}: {speaker}", parse_math=False)
-        figure.supxlabel(sweep.protocol, fontsize="x-small")
-        draw(figure)
-        for axes in figure.axes:
-            axes.spines[["top", "right"]].set_visible(False)
+    for number, draw in enumerate(sweep_figures(sweep).values(), 1):
         paths.append(folder / f"figure{number}.pdf")
         with atomic(paths[-1]) as draft:
-            figure.savefig(draft)
+            draw().savefig(draft)
     return paths
+
+
+def sweep_figures(sweep: Sweep) -> dict[str, Callable[[], "Figure"]]:
+    """By title, what draws each of the four figures of a complete sweep."""
+    drawings: dict[str, Callable[[Figure, Sweep], None]] = {
+        "The effect of K without deltas (MMSE)": _against_k,
+        "The methods without deltas (MMSE)": partial(_methods, nd=0),
+        "The effect of K and ND (MLTE)": _against_k_and_nd,
+        "The methods with ND = 1 (MLTE)": partial(_methods, nd=1),
+    }
+    return {title: partial(_figure, sweep, title, draw) for title, draw in drawings.items()}
+
+
+def _figure(sweep: Sweep, title: str, draw: Callable[["Figure", Sweep], None]) -> "Figure":
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7.5, 5.5), layout="constrained")
+    speaker = f"{sweep.speaker} (synthetic)" if sweep.synthetic else sweep.speaker
+    figure.suptitle(f"{title}: {speaker}", parse_math=False)
+    figure.supxlabel(sweep.protocol, fontsize="x-small")
+    draw(figure, sweep)
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
 
 
 def _rows(sweep: Sweep) -> Iterator[list[object]]:
@@ -56,14 +69,14 @@ def _rows(sweep: Sweep) -> Iterator[list[object]]:
             yield [method, k, nd, each.mrmse, each.mcc, *errors[row, nd], *each.r]
 
 
-def _against_k(figure: Any, sweep: Sweep) -> None:
+def _against_k(figure: "Figure", sweep: Sweep) -> None:
     axes = figure.subplots()
     for method in _LOCAL:
         axes.plot(KS, sweep.mrmse[method][:, 0], ".-", color=_COLOURS[method], label=method)
     _finish_k_axes(axes)
 
 
-def _against_k_and_nd(figure: Any, sweep: Sweep) -> None:
+def _against_k_and_nd(figure: "Figure", sweep: Sweep) -> None:
     from matplotlib import colormaps
 
     for axes, method in zip(figure.subplots(2), _LOCAL, strict=True):
@@ -80,7 +93,7 @@ def _finish_k_axes(axes: Any) -> None:
     axes.legend(frameon=False, fontsize="small")
 
 
-def _methods(figure: Any, sweep: Sweep, nd: int) -> None:
+def _methods(figure: "Figure", sweep: Sweep, nd: int) -> None:
     """Bars for each channel and their mean, with each method at its best K."""
     errors, correlations = figure.subplots(2)
     places = np.arange(len(sweep.channels) + 1)

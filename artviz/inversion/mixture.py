@@ -1,15 +1,17 @@
 """The paper's baseline: regression with a joint mixture of Gaussians."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from artviz.base.progress import Progress, silent, tracked
+from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
 
 COMPONENTS = 64
 _SAMPLE = 50_000  # Frames. Those next to each other say much the same.
-_ROUNDS = 12
+_ROUNDS = 6  # More do not lower the error on held-out speech.
 _PRIOR_FRAMES = 20  # Each covariance is shrunk by this much evidence for a diagonal one.
 _NEGLIGIBLE = 0.01  # A frame's share in a component.
 _BLOCK = 512
@@ -42,21 +44,15 @@ class Mixture(NamedTuple):
 def fit_mixture(points: Array, targets: Array, progress: Progress = silent) -> Mixture:
     """By expectation maximisation from k-means, with full covariances.
 
-    scikit-learn's takes minutes for one fold of MOCHA, and can be neither watched nor cancelled.
+    Unlike scikit-learn's, it can be watched and cancelled, and skips negligible shares.
     """
     step, size = -(-len(points) // _SAMPLE), points.shape[1]
     scale = targets[::step].std(axis=0).clip(1e-4)
     joint = np.hstack([points[::step], targets[::step] / scale]).astype(np.float32)
     shares = _clustered(joint, int(np.clip(len(joint) // joint.shape[1], 1, COMPONENTS)))
     for done in range(_ROUNDS):
-        log_weights, centres, roots = _maximise(joint, shares)
-        shares = _expect(
-            joint,
-            log_weights,
-            centres,
-            roots,
-            lambda task, part, done=done: progress(task, (done + part) / _ROUNDS),
-        )
+        report = partial(progress, "Fitting the mixture", done / _ROUNDS)
+        shares = _expect(joint, *_maximise(joint, shares), report)
     log_weights, centres, roots = _maximise(joint, shares)
     # The blocks of a joint Cholesky factor are the regression of its last part on its first.
     return Mixture(
@@ -96,14 +92,16 @@ def _maximise(joint: Array, shares: Array) -> tuple[Array, Array, Array]:
 
 
 def _expect(
-    joint: Array, log_weights: Array, centres: Array, roots: Array, progress: Progress
+    joint: Array, log_weights: Array, centres: Array, roots: Array, report: Callable[[], None]
 ) -> Array:
+    """Each frame's shares in the components, shape (frames, components)."""
     whiteners = np.linalg.inv(roots).swapaxes(1, 2)
     # With the centres as a last row, all components whiten a block of frames in one product.
     affine = np.hstack(list(np.concatenate([whiteners, -centres[:, None] @ whiteners], axis=1)))
     extended = np.pad(joint, ((0, 0), (0, 1)), constant_values=1)
     squares = np.empty((len(joint), len(centres)), np.float32)
-    for start in tracked(range(0, len(joint), _BLOCK), "Fitting the mixture", progress):
+    for start in range(0, len(joint), _BLOCK):
+        report()
         whitened = (extended[start : start + _BLOCK] @ affine).reshape(-1, *centres.shape)
         squares[start : start + _BLOCK] = np.einsum("nmd,nmd->nm", whitened, whitened)
     return _shares(log_weights, whiteners, squares)

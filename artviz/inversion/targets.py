@@ -31,9 +31,10 @@ def at_frames(ema: Tracks, frames: int) -> Tracks:
 def _failed(ema: Tracks) -> Array:
     """A mask of the samples that are gaps, or numbers that no working sensor gives."""
     failed = ~np.isfinite(ema.values)
-    for channel in np.flatnonzero(~failed.all(axis=0)):
-        values = ema.values[:, channel]
-        failed[:, channel] |= np.abs(values - np.median(values[~failed[:, channel]])) > _FARTHEST_MM
+    finite = np.where(failed, np.nan, ema.values)
+    for channel in np.flatnonzero(np.fmax.reduce(finite) - np.fmin.reduce(finite) > _FARTHEST_MM):
+        values = finite[:, channel]
+        failed[:, channel] |= np.abs(values - np.nanmedian(values)) > _FARTHEST_MM
     if ema.origin == "measured":
         for sensor in ema.sensors:
             columns = [ema.channels.index(f"{sensor}_{axis}") for axis in "xy"]

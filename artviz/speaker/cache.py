@@ -10,7 +10,7 @@ from tokenize import TokenError
 
 import numpy as np
 
-from artviz.base.errors import ArtvizError
+from artviz.base.errors import EXPECTED
 from artviz.base.files import atomic
 from artviz.base.folders import RESOURCES, cache_folder
 from artviz.base.progress import Progress, silent
@@ -24,9 +24,10 @@ VERSION = 1
 
 # Between them, zipfile and NumPy raise each of these for some damaged byte.
 _DAMAGE = (
-    *(OSError, EOFError, ValueError, RuntimeError, SyntaxError, TokenError),
+    *(OSError, EOFError, ValueError, RuntimeError, SyntaxError, TokenError, MemoryError),
     *(zipfile.BadZipFile, zlib.error),
 )
+_COUNT = "_count"  # The list of an archive's members has no checksum of its own.
 _log = logging.getLogger(__name__)
 
 
@@ -59,7 +60,7 @@ def load(path: Path) -> Arrays | None:
                 with archive.open(member) as stream:
                     arrays[member.removesuffix(".npy")] = np.lib.format.read_array(stream)
                     stream.read()  # The checksum is compared at the member's end.
-            return arrays or None
+            return arrays if arrays.pop(_COUNT, None) == len(arrays) else None
     except _DAMAGE:
         return None
 
@@ -67,8 +68,8 @@ def load(path: Path) -> Arrays | None:
 def _store(path: Path, arrays: Arrays) -> None:
     try:
         with atomic(path) as draft:
-            np.savez(draft, **arrays)  # type: ignore[arg-type]
-    except ArtvizError as error:
+            np.savez(draft, **arrays, **{_COUNT: len(arrays)})  # type: ignore[arg-type]
+    except EXPECTED as error:
         _log.info("Not cached: %s", error)
 
 

@@ -7,20 +7,20 @@ from artviz.features.mfcc import mfcc
 from artviz.speaker.frames import Frames
 
 _PROBE_SECONDS = 1.5
-_FEWEST_FRAMES = 20
+_FEWEST_FRAMES = 30
 _SHAPE = slice(1, 13)  # The coefficients that gain and a little noise leave alone.
-_SAME = 0.1  # The mismatch below which two recordings are one.
+_SAME = 0.2  # Copies mismatch by up to 0.1, and other takes of a sentence by 0.4 or more.
 
 
 def source_of(audio: Audio, frames: Frames) -> str | None:
     """The utterance with the same samples, or failing that, with the same sound."""
     if audio.fingerprint in frames.fingerprints:
         return frames.names[frames.fingerprints.index(audio.fingerprint)]
-    row, mismatch = best_match(audio, frames)
+    row, mismatch = _best_match(audio, frames)
     return frames.names[int(frames.locate(np.array(row))[0])] if mismatch < _SAME else None
 
 
-def best_match(audio: Audio, frames: Frames) -> tuple[int, float]:
+def _best_match(audio: Audio, frames: Frames) -> tuple[int, float]:
     """The corpus frame that best fits the loudest part of `audio`, and the mismatch there.
 
     The mismatch is the squared difference of the cepstra as a share of their variance.
