@@ -30,12 +30,12 @@ class Canvas:
 
     def draw(self, painter: QPainter, shapes: Iterable[Shape | Dots | Text]) -> None:
         for shape in shapes:
-            if isinstance(shape, Shape):
-                self._shape(painter, shape)
+            if isinstance(shape, Text):
+                self._text(painter, shape)
             elif isinstance(shape, Dots):
                 self._dots(painter, shape)
-            else:
-                self._text(painter, shape)
+            elif shape.points.size:
+                self._shape(painter, shape)
 
     def scatter(self, painter: QPainter, points: Array, colour: QColor, size: float) -> None:
         """Plain squares, of which Qt draws thousands in a millisecond or two."""

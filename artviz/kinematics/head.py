@@ -39,6 +39,7 @@ class Head:
     def __init__(self, anatomy: Anatomy) -> None:
         self._warp = warp = Warp(anatomy)
         self._homes = warp.homes
+        self.sensors = frozenset(warp.homes)
         self._upper_lip = warp.bent(template.UPPER_LIP.points)
         self._upper_red = warp.bent(template.UPPER_RED.points)
         self._lower_face = warp.bent(template.LOWER_FACE.points)

@@ -62,9 +62,10 @@ class Scene:
         sources = ((measured, self.inks.data, 2.5), (estimated, palette.ESTIMATED, 3.1))
         layers = []
         for tracks, colour, dot in sources:
-            if tracks and self._anatomy.rest:
+            if tracks and self._head.sensors:
                 at, trails = _trails(tracks, time)
-                layers += [_Layer(self._head.pose(at), at, trails, colour, dot)] if at else []
+                if sensors := self._head.sensors.intersection(at):
+                    layers.append(_Layer(self._head.pose(at), sensors, trails, colour, dot))
         if not layers:
             yield from self._body(self._head.pose({}), ())
             return
@@ -93,13 +94,15 @@ class Scene:
         yield Text(resting.mandible.mean() - 3j, "jaw")
 
     def legend(self, measured: Tracks | None, estimated: Tracks | None) -> Iterator[Key]:
-        if measured:
+        if measured and self._head.sensors:
             yield Key(measured.origin, self.inks.data, "dot")
-        if estimated:
+        if estimated and self._head.sensors:
             yield Key("estimated", palette.ESTIMATED, "dot")
-        if self._anatomy.palate_traced:
+        if self._anatomy.rest and not self._head.sensors:
+            yield Key("sensors fit no head: check axes, units", self.inks.data, "dot")
+        if self._head.palate is not None and self._anatomy.palate_traced:
             yield Key("palate trace", self.inks.data, "line")
-        elif self._anatomy.palate is not None:
+        elif self._head.palate is not None:
             yield Key("inferred palate", self.inks.data, "dashed")
         yield Key("schematic", self.inks.edge, "patch")
 

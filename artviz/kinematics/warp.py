@@ -15,6 +15,8 @@ Points = TypeVar("Points", Array, complex)
 _SIZES = (0.92, 1.15)  # Of a speaker's head, relative to the template.
 _PINNED = ("ul", "ll", "v")
 _PIN_REACH = 22.0  # Over which the face bends to meet a sensor.
+_MISFIT = 22.0  # How far a sensor may lie from its site; one on the chin is let off.
+_STEEPEST = np.radians(60)
 _ON_INCISOR = 7.0  # A jaw sensor further from the incisor than this is on the chin.
 
 
@@ -22,16 +24,16 @@ class Warp:
     """Turns and scales the head to the sensors, then bends it to the lips, velum and palate.
 
     Bending is done upright, in the template's frame, where the palate is above and the pharynx
-    behind. `homes` and `palate` are in that frame.
+    behind. `homes` and `palate` are in that frame; a sensor that fits no head has no home.
     """
 
     def __init__(self, anatomy: Anatomy) -> None:
-        homes = _homes(anatomy)
+        homes = _believable(_homes(anatomy))
         sites = _sites(homes)
         self._turn, self._shift = _similarity(sites, homes)
         self.homes = {name: self.upright(point) for name, point in homes.items()}
         self.palate = None
-        if anatomy.palate is not None:
+        if anatomy.palate is not None and homes:
             self.palate = np.sort(self.upright(rounded(anatomy.palate @ (1, 1j))))
 
         pinned = [name for name in _PINNED if name in homes]
@@ -90,6 +92,23 @@ def _homes(anatomy: Anatomy) -> dict[str, complex]:
         lift = complex(*anatomy.rest["ul"]) - homes["ul"]
         homes |= {lip: homes[lip] + lift for lip in ("ul", "ll")}
     return homes
+
+
+def _believable(homes: dict[str, complex]) -> dict[str, complex]:
+    """All of them, or all but one that came loose, or none if the axes or units are wrong."""
+
+    def misfit(some: dict[str, complex]) -> float:
+        sites = _sites(some)
+        turn, shift = _similarity(sites, some)
+        errors = (
+            abs(turn * sites[name] + shift - point) for name, point in some.items() if name != "li"
+        )
+        return max(errors, default=0) if abs(np.angle(turn)) < _STEEPEST else np.inf
+
+    if misfit(homes) < _MISFIT:
+        return homes
+    fewer = min(({n: p for n, p in homes.items() if n != loose} for loose in homes), key=misfit)
+    return fewer if len(fewer) > 2 and misfit(fewer) < _MISFIT / 1.5 else {}
 
 
 def _sites(homes: Mapping[str, complex]) -> dict[str, complex]:

@@ -82,6 +82,16 @@ def test_cloud_scale_and_anatomy_each_change_the_picture(view):
     assert not near(pixels(view), LIGHT.flesh).any()
 
 
+@pytest.mark.parametrize("sensors", [("ul", "ll"), ("td",), ("li",), ("tt", "v")])
+@pytest.mark.parametrize("factor", [1, 0, 0.1, 100, -1, np.nan])
+def test_few_sensors_and_wrong_units_still_give_a_picture(view, sensors, factor):
+    tracks = replace(wandering(sensors), values=factor * wandering(sensors).values)
+    view.resize(260, 260)
+    view.set_anatomy(anatomy_from(tracks))
+    view.set_tracks(tracks, tracks)
+    assert near(pixels(view), LIGHT.tissue).any()
+
+
 def test_a_slowed_film_keeps_picture_and_sound_together_and_the_pitch(qapp, tmp_path):
     times, path = np.arange(32_000) / 16_000, tmp_path / "bouche é.mp4"
     beep = Audio((0.5 * np.sin(2 * np.pi * 440 * times) * (times > 1.2)).astype("f4"), 16_000)

@@ -103,6 +103,20 @@ def test_a_sensor_vanishes_in_a_gap_and_a_dead_one_is_never_there():
     assert not dots(scene.frame(tracks, None, 3))
 
 
+@pytest.mark.parametrize("axes", [(0.1, 0.1), (100, 100), (-1, 1), (-1, -1), (0, 0)])
+def test_wrong_axes_or_units_get_a_hint_instead_of_a_monster(axes):
+    tracks = replace(wandering(), values=wandering().values * np.tile(axes, 7))
+    scene = Scene(anatomy_from(tracks), LIGHT)
+    assert "check axes" in next(scene.legend(tracks, None)).text
+    assert not dots(scene.frame(tracks, None, 1))
+
+
+def test_one_sensor_that_came_loose_does_not_bend_the_head():
+    tracks = wandering()
+    tracks["v_y"][:] -= 80
+    assert Head(anatomy_from(tracks)).sensors == {*REST} - {"v"}
+
+
 def test_the_legend_says_what_the_data_are_and_the_scale_bar_is_true():
     tracks = replace(wandering(), origin="synthesised")
     traced, inferred = (Scene(anatomy_from(tracks, palate), LIGHT) for palate in (PALATE, None))
