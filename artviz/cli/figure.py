@@ -12,6 +12,7 @@ from artviz.cli import encoder, options
 from artviz.data.lanes import Row, Spectrogram, Waveform
 from artviz.data.score import TIERS
 from artviz.data.settings import Settings
+from artviz.data.tracks import TONGUE
 from artviz.data.utterance import Utterance
 from artviz.export.figure import FigureContent, Side, export_figure
 from artviz.export.printing import check_suffix
@@ -76,6 +77,8 @@ def run(arguments: Namespace, progress: Progress) -> None:
     signals = [signal.name for signal in available(channels, anatomy.palate is not None)]
     tiers = {name: tier for name in _TIERS if (tier := getattr(utterance, name))}
     notes = overlay.notes_of(estimate)
+    if not anatomy.palate_traced:
+        notes |= {f"{sensor}_palate": "inferred palate" for sensor in TONGUE}
     rows: list[Row] = []
     for name in arguments.show or _usual(utterance, signals):
         if name in signals:

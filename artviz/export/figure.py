@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # In inches.
 _WIDTH, _LEFT, _RIGHT = 7.1, 1.05, 0.12
 _HEIGHTS = {Waveform: 0.42, Spectrogram: 1.0, Strip: 0.2, Lane: 0.75}
-_GAP, _LINE, _TIME_AXIS, _SIDE = 0.07, 0.15, 0.42, 2.9
+_GAP, _LINE, _TIME_AXIS, _SIDE = 0.09, 0.15, 0.42, 2.9
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,8 @@ def _waveform(axes: Axes, row: Waveform, start: float, end: float) -> None:
     audio = row.audio.between(start, end)
     seen, peak = _extremes(audio.samples), np.abs(audio.samples).max(initial=1e-3)
     axes.plot(max(start, 0) + seen / audio.rate, audio.samples[seen], color=INK, lw=0.35)
-    axes.set_ylim(-1.05 * peak, 1.05 * peak)
+    tick = float(f"{0.7 * peak:.1g}")
+    axes.set(ylim=(-1.1 * peak, 1.1 * peak), yticks=(-tick, 0, tick))
     _name(axes, "Sound", "full scale 1")
 
 

@@ -16,7 +16,8 @@ _SIZES = (0.92, 1.15)  # Of a speaker's head, relative to the template.
 _PINNED = ("ul", "ll", "v")
 _PIN_REACH = 22.0  # Over which the face bends to meet a sensor.
 _MISFIT = 22.0  # How far a sensor may lie from its site; one on the chin is let off.
-_STEEPEST = np.radians(60)
+_LEVEL = np.radians(6)  # So much of a tilt is put down to anatomy: most data are level already.
+_STEEPEST = np.radians(55)
 _ON_INCISOR = 7.0  # A jaw sensor further from the incisor than this is on the chin.
 
 
@@ -135,5 +136,6 @@ def _similarity(
     upright = 100  # A prior, in mm², that decides when the sensors are few.
     turn = (weights * np.conj(generic - centre) * (own - own_centre)).sum() + upright
     size = abs(turn) / ((weights * np.abs(generic - centre) ** 2).sum() + upright)
-    turn = np.clip(size, *_SIZES) * np.exp(1j * np.angle(turn))
+    tilt = np.angle(turn) - np.clip(np.angle(turn), -_LEVEL, _LEVEL)
+    turn = np.clip(size, *_SIZES) * np.exp(1j * tilt)
     return turn, own_centre - turn * centre

@@ -71,11 +71,14 @@ def test_the_lips_meet_at_the_smallest_aperture_wherever_the_sensors_were_glued(
 
 
 def test_the_head_turns_and_moves_with_the_recording():
-    tracks, turn, shift = wandering(), np.exp(0.3j), 100 - 40j
-    points = (tracks.values[:, ::2] + 1j * tracks.values[:, 1::2]) * turn + shift
-    moved = replace(tracks, values=points.view(float))
-    (_, here), (_, there) = (next(poses(t, Head(anatomy_from(t)), 1)) for t in (tracks, moved))
-    assert np.abs(here.tongue * turn + shift - there.tongue).max() < 3
+    def moved(tracks, turn, shift):
+        return replace(tracks, values=(tracks.values.view(complex) * turn + shift).view(float))
+
+    turn, shift = np.exp(0.25j), 100 - 40j
+    once = moved(wandering(), turn, 0)
+    twice = moved(once, turn, shift)
+    (_, here), (_, there) = (next(poses(t, Head(anatomy_from(t, None)), 1)) for t in (once, twice))
+    assert np.abs(here.mandible * turn + shift - there.mandible).max() < 2.5
 
 
 @given(st.sets(st.sampled_from([*REST]), min_size=1), st.floats(0, 2))
