@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from artviz.cli import main
+from artviz.features import weights
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -35,6 +36,17 @@ def home(tmp_path, monkeypatch):
     """A home of the test's own: no cache, no preferences, no downloads."""
     monkeypatch.setenv("ARTVIZ_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The neural encoder's weights, downloaded once into the model hub's own cache."""
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(weights.MODEL, weights.FILE_NAME))
+    except errors.LocalEntryNotFoundError:
+        pytest.skip("needs the encoder's weights, and the model hub cannot be reached")
 
 
 @pytest.fixture
