@@ -6,13 +6,13 @@ from artviz.sabr.anchors import example_times, fit_anchors, unit, without_voice
 
 
 def examples(dimensions, noise):
-    """Frames of a few phones; each third of a phone has its own centre if it is a stop."""
+    """Frames of a few phones; each part of a stop has its own centre."""
     rng = np.random.default_rng(0)
     labels = ["sil", "t", "aa", "b", "ai", "ch", "s", "m", "?"] * 30
     intervals = tuple(Interval(n / 10, (n + 1) / 10, label) for n, label in enumerate(labels))
     _, phones, places = example_times(Tier("phones", intervals, "mocha"))
-    thirds = np.where(phones == "t", places * 3, np.where(phones == "b", places * 2, 0)).astype(int)
-    names, groups = np.unique(np.char.add(phones, thirds.astype(str)), return_inverse=True)
+    parts = np.isin(phones, ["t", "b"]) * (places > 0.6) + 1 * (phones == "t") * (places > 0.9)
+    names, groups = np.unique(np.char.add(phones, parts.astype(str)), return_inverse=True)
     frames = rng.normal(size=(len(names), dimensions))[groups]
     frames += rng.normal(0, noise, frames.shape)
     return frames.astype(np.float32), phones, places, names[groups]
