@@ -1,0 +1,57 @@
+"""Changing the target and the effort of one gesture."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from artviz.data.score import NUMERIC_TIERS, PITCH, TIERS, Gesture
+from artviz.gestures.shapes import LIMITS, choices
+from artviz.gui.dialogs.base import Dialog
+
+
+class GestureDialog(Dialog):
+    def __init__(self, parent: QWidget, tier: str, gesture: Gesture) -> None:
+        super().__init__(parent)
+        self._gesture, limits = gesture, LIMITS[tier]
+        self._numbers: dict[str, tuple[QDoubleSpinBox, float, float]] = {}
+        self._form = QFormLayout()
+        self.shape: QComboBox | None = None
+        if tier in NUMERIC_TIERS:
+            tip = "What the gesture aims at."
+            self._add("value", "Target", limits.value, NUMERIC_TIERS[tier], tip)
+        else:
+            self.shape = QComboBox(
+                toolTip="One of VocalTractLab's own shapes. Vowels are in SAMPA."
+            )
+            self.shape.addItems(choices(tier))
+            self.shape.setCurrentText(str(gesture.value))
+            self._form.addRow("Shape", self.shape)
+        if tier == PITCH:
+            self._add("slope", "Slope", limits.slope, "st/s", "How fast the target rises or falls.")
+        tip = "How slowly the target is approached. A smaller number is a greater effort."
+        self._add("time_constant", "Effort (time constant)", limits.time_constant, "ms", tip, 1000)
+        self.lay_out(f"{TIERS[tier]} gesture", self._form)
+
+    def fields(self) -> dict[str, Any]:
+        """A number that was left alone keeps the digits that its box does not show."""
+        numbers = {
+            name: getattr(self._gesture, name) if box.value() == shown else box.value() / scale
+            for name, (box, shown, scale) in self._numbers.items()
+        }
+        return numbers | ({"value": self.shape.currentText()} if self.shape else {})
+
+    def _add(
+        self,
+        name: str,
+        title: str,
+        span: tuple[float, float],
+        unit: str,
+        tip: str,
+        scale: float = 1,
+    ) -> None:
+        box = QDoubleSpinBox(toolTip=tip, suffix=f" {unit}".rstrip(), objectName=name)
+        box.setRange(span[0] * scale, span[1] * scale)
+        box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        box.setValue(getattr(self._gesture, name) * scale)
+        self._numbers[name] = box, box.value(), scale
+        self._form.addRow(title, box)

@@ -1,0 +1,187 @@
+"""Opening whatever the user points at: a corpus, a recording, a score, labels or a workspace."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from artviz.base.errors import EXPECTED
+from artviz.base.progress import Progress
+from artviz.data.score import Score
+from artviz.data.tiers import Tier
+from artviz.export.workspace import SUFFIX
+from artviz.features.weights import download_weights, use_weights
+from artviz.formats.audio import is_audio
+from artviz.formats.ema import NeedsMapping, read_raw
+from artviz.formats.ges import read_score
+from artviz.formats.labels import LABEL_SUFFIXES, read_labels
+from artviz.formats.sensor_map import FILE_NAME, write_map
+from artviz.formats.utterance import files_of
+from artviz.gui.dialogs import ask
+from artviz.gui.dialogs.download import DownloadDialog
+from artviz.gui.dialogs.sensors import SensorDialog
+from artviz.gui.flows.saving import Saving
+from artviz.gui.model.jobs import Job
+from artviz.gui.model.options import SCORE
+from artviz.gui.model.preferences import recall, remember, remember_recent
+from artviz.gui.model.results import Results
+from artviz.speaker.corpus import DEMO, SeveralSpeakers, is_corpus, open_utterance
+from artviz.speaker.download import download_speaker, licence
+from artviz.speaker.speaker import Speaker, open_speaker
+
+
+class Opening:
+    def __init__(self, window: QWidget, results: Results, saving: Saving) -> None:
+        self._window, self._results, self._saving = window, results, saving
+        self._session, self._jobs = results.session, results.session.jobs
+        self._opening: Job | None = None
+
+    def start(self, path: Path | None) -> None:
+        """The first speaker: the last one used, or the default if that has gone."""
+
+        def last_speaker(progress: Progress) -> Speaker:
+            try:
+                return open_speaker(recall("speaker", "") or None, progress=progress)
+            except EXPECTED:
+                return open_speaker(DEMO)
+
+        def begin(speaker: Speaker) -> None:
+            self._session.use(speaker)
+            if not (path and path.suffix.lower() == SUFFIX):
+                self._saving.recover(then=partial(self.open, path) if path else None)
+            else:
+                self.open(path)
+
+        self._jobs.run(last_speaker, begin)
+
+    def ask_file(self) -> None:
+        if path := ask.file_to_open(self._window, "Open a recording, archive, score or workspace"):
+            self.open(path)
+
+    def ask_folder(self) -> None:
+        if path := ask.folder_to_open(self._window, "Open a corpus"):
+            self.open(path)
+
+    def list_recent(self, menu: QMenu) -> None:
+        for path in map(str, recall("recent", [])):
+            menu.addAction(path.replace("&", "&&"), partial(self.open, Path(path)))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def open(self, path: Path) -> None:
+        path, suffix = path.absolute(), path.suffix.lower()
+        if suffix == SUFFIX:
+            self._saving.open(path)
+        elif suffix == ".ges":
+            self._jobs.run(lambda _: read_score(path), partial(self._adopt, path, "score"))
+        elif is_corpus(path):
+            self.speaker(str(path))
+        else:
+            self._file(path)
+
+    def speaker(self, location: str, keep_recording: bool = False) -> None:
+        def use(speaker: Speaker) -> None:
+            remember("speaker", speaker.corpus.location)
+            remember_recent("speakers", speaker.corpus.location)
+            if location != DEMO:
+                remember_recent("recent", speaker.corpus.location)
+            self._session.use(speaker, self._session.key if keep_recording else None)
+
+        if self._opening:
+            self._opening.cancelled = True
+        self._opening = self._jobs.run(
+            lambda progress: open_speaker(location, progress=progress),
+            use,
+            partial(self._clarify, location),
+        )
+
+    def download_mocha(self) -> None:
+        def offer(terms: str) -> None:
+            dialog = DownloadDialog(self._window, terms)
+            if dialog.ask():
+                self._jobs.run(partial(download_speaker, dialog.speaker), self.open)
+
+        self._jobs.run(licence, offer)
+
+    def download_encoder(self) -> None:
+        self._jobs.run(download_weights, lambda _: self._results.retry())
+
+    def ask_encoder_folder(self) -> None:
+        if folder := ask.folder_to_open(self._window, "The folder with model.safetensors"):
+            self._jobs.run(lambda _: use_weights(folder), lambda _: self._results.retry())
+
+    def ask_anchors(self) -> None:
+        """Choose a folder of recordings for SABR's anchors, or go back to the speaker's."""
+        if self._session.options.anchors:
+            self._session.choose(anchors="")
+        elif folder := ask.folder_to_open(self._window, "A folder of your own recordings"):
+            self._session.choose(anchors=str(folder))
+
+    def _file(self, path: Path, sound_only: bool = False) -> None:
+        session = self._session
+        entries = session.speaker.corpus.entries if session.speaker else ()
+        for entry in entries:
+            if path.resolve() in (entry.files.audio, entry.files.ema, entry.files.labels):
+                session.show(session.corpus_key(entry.name))
+                return
+
+        def read(progress: Progress) -> Tier | Path:
+            """Labels that came alone; else the file that stands for the whole utterance."""
+            progress(f"Reading {path.name}", 0)
+            files = files_of(path)
+            if path.suffix.lower() in LABEL_SUFFIXES and not (files.audio or files.ema):
+                phones, words = read_labels(path)
+                return phones or words or Tier("phones", ())
+            open_utterance(path, sound_only)  # What cannot be read is not listed.
+            return path
+
+        def show(found: Tier | Path) -> None:
+            if isinstance(found, Tier):
+                self._adopt(path, "phones", found)
+            else:
+                remember_recent("recent", str(path))
+                session.show(session.document.add_recording(found))
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, NeedsMapping) and self._name_sensors(error.path):
+                self._file(path)
+            elif isinstance(error, EXPECTED) and is_audio(path) and not sound_only:
+                self._file(path, sound_only=True)
+            elif not isinstance(error, NeedsMapping):
+                self._jobs.failed.emit(error)
+
+        self._jobs.run(read, show, failed)
+
+    def _adopt(self, path: Path, field: str, content: Score | Tier) -> None:
+        """Put a score or labels from a file on the utterance on screen."""
+        session = self._session
+        text = f"Replace your edited {field} of {session.name} with {path.name}?"
+        if not getattr(session.edits, field) or ask.question(self._window, text) == ask.Button.Yes:
+            remember_recent("recent", str(path))
+            session.edit(**{field: content})
+            if field == "score":
+                session.choose(view=SCORE)
+            session.told.emit(
+                f"{path.name} is now the {field} of {session.name}. Undo takes it off."
+            )
+
+    def _clarify(self, location: str, error: Exception) -> None:
+        """Ask what a folder left open, and try again."""
+        if isinstance(error, SeveralSpeakers):
+            text = "This folder holds several speakers. Which one?"
+            name, accepted = QInputDialog.getItem(
+                self._window, "artviz", text, list(error.choices), 0, False
+            )
+            if accepted:
+                self.speaker(str(error.choices[name]))
+        elif isinstance(error, NeedsMapping):
+            if self._name_sensors(error.path):
+                self.speaker(location)
+        else:
+            self._jobs.failed.emit(error)
+
+    def _name_sensors(self, path: Path) -> bool:
+        dialog = SensorDialog(self._window, path.name, read_raw(path))
+        if named := dialog.ask():
+            write_map(path.with_name(FILE_NAME), dialog.mapping())
+        return named

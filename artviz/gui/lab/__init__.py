@@ -1,0 +1,1 @@
+"""The Lab view: tuning the inversion, and seeing why it does what it does."""

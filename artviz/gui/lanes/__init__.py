@@ -1,0 +1,1 @@
+"""The lanes that share the time axis."""

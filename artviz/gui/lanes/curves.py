@@ -1,0 +1,149 @@
+"""Lanes of curves: movements, pitch, formants, SABR weights and manner channels."""
+
+from bisect import bisect_left
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from artviz.base.signals import Array
+from artviz.data.lanes import Curve, Lane
+from artviz.gui.lanes import strokes
+from artviz.gui.lanes.lane import RIGHT
+from artviz.gui.lanes.pointing import ActiveLane
+from artviz.gui.model.scene import Scene
+from artviz.gui.theme import Role, faded
+
+
+class CurveLane(ActiveLane):
+    LINES = 3.3
+    STRETCH = 6
+    data: Lane
+
+    def __init__(self, scene: Scene, tip: str) -> None:
+        super().__init__(scene.session.timeline, "", tip)
+
+    def prepare(self) -> None:
+        self.title, self.unit = self.data.title, self.data.unit
+        self.setAccessibleName(self.title)
+        self.limits = self.choose_limits()
+
+    def choose_limits(self) -> tuple[float, float]:
+        """All of the curves; but a wild estimate must not flatten the recorded one."""
+        ranges = {curve: found for curve in self.data.curves if (found := _range(curve.values))}
+        if not ranges:
+            return 0.0, 1.0
+        low, high = min(low for low, _ in ranges.values()), max(high for _, high in ranges.values())
+        first = next(iter(ranges))
+        if first.label and first.colour is None:
+            reach = max(2 * (ranges[first][1] - ranges[first][0]), 10)
+            low, high = max(low, ranges[first][0] - reach), min(high, ranges[first][1] + reach)
+        margin = max(0.12 * (high - low), 0.3)
+        return low - margin, high + margin
+
+    def readouts(self, time: float) -> list[tuple[str, QColor]]:
+        shown = []
+        for curve in self.data.curves[:3]:
+            value = np.interp(time, curve.times, curve.values, np.nan, np.nan)
+            text = f"{value:.{1 if self.unit == 'mm' else 0}f}" if np.isfinite(value) else "–"
+            shown.append((text.replace("-", "−"), self._ink(curve)))
+        return shown
+
+    def draw(self, painter: QPainter) -> None:
+        if not self.data.curves:
+            self.draw_message(painter)
+            return
+        self.draw_scale(painter)
+        for curve in self.data.curves:
+            self.draw_curve(painter, curve)
+        if self.data.note:
+            width = painter.fontMetrics().horizontalAdvance(self.data.note) + 8
+            box = QRectF(self.width() - width - 2, 0, width, self.em)
+            painter.fillRect(box, faded(self.colour(Role.Base), 0.8))
+            self.write(painter, box, self.data.note, self.colour(Role.PlaceholderText), RIGHT)
+
+    def draw_curve(self, painter: QPainter, curve: Curve, width: float = 1.6) -> None:
+        first, last = np.searchsorted(curve.times, (self.timeline.start, self.timeline.end))
+        shown = slice(max(first - 1, 0), last + 1)
+        times, values, ink = curve.times[shown], curve.values[shown], self._ink(curve)
+        if len(times) < 2:
+            return
+        ends, width = (self.x_of(times[0]), self.x_of(times[-1])), width * (2 if self.bold else 1)
+        if curve.spread is not None:
+            low, high = values - curve.spread[shown], values + curve.spread[shown]
+            strokes.band(painter, ends, low, high, self.y_of, faded(ink, 0.18))
+        if curve.style == "dots":
+            every = slice(None, None, len(times) // (2 * self.pixels) + 1)
+            strokes.dots(painter, self.x_of(times[every]), self.y_of(values[every]), ink, width)
+        else:
+            strokes.signal(painter, ends, values, self.y_of, ink, width, curve.style == "dashed")
+
+    def _ink(self, curve: Curve) -> QColor:
+        return QColor(curve.colour) if curve.colour else self.colour()
+
+
+class WeightLane(CurveLane):
+    """Curves that rise from zero, with phones at their peaks and triangles at the keyframes."""
+
+    LINES = 2.8
+    STRETCH = 4
+
+    def choose_limits(self) -> tuple[float, float]:
+        peak = max((float(curve.values.max(initial=0)) for curve in self.data.curves), default=0)
+        return 0.0, 1.3 * peak or 1.0
+
+    def readouts(self, time: float) -> list[tuple[str, QColor]]:
+        return []
+
+    def draw(self, painter: QPainter) -> None:
+        super().draw(painter)
+        self._draw_labels(painter)
+        self._draw_triangles(painter, self.data.keyframes, recorded=False)
+        self._draw_triangles(painter, self.data.ema_keyframes, recorded=True)
+
+    def draw_curve(self, painter: QPainter, curve: Curve, width: float = 1.6) -> None:
+        first, last = np.searchsorted(curve.times, (self.timeline.start, self.timeline.end))
+        shown = slice(max(first - 1, 0), last + 1, (last - first) // (4 * self.pixels) + 1)
+        times, values = curve.times[shown], curve.values[shown]
+        active = np.flatnonzero(values)
+        if len(active):
+            part = slice(max(active[0] - 1, 0), active[-1] + 2)
+            ends = self.x_of(times[part][0]), self.x_of(times[part][-1])
+            ink = faded(self._ink(curve), 0.7)
+            strokes.band(painter, ends, np.zeros_like(values[part]), values[part], self.y_of, ink)
+
+    def _draw_labels(self, painter: QPainter) -> None:
+        labels, timeline, em = self.data.labels, self.timeline, self.em
+        first, last = (
+            bisect_left(labels, time, key=lambda label: label.time)
+            for time in (timeline.start, timeline.end)
+        )
+        taken: list[QRectF] = []
+        for label in sorted(
+            labels[first:last] if last - first < 300 else (), key=lambda each: -each.value
+        ):
+            width = painter.fontMetrics().horizontalAdvance(label.text) + 2
+            top = max(self.y_of(label.value) - em, -0.1 * em)
+            box = QRectF(self.x_of(label.time) - width / 2, top, width, em)
+            if not any(
+                box.left() < other.right() and other.left() < box.right() for other in taken
+            ):
+                taken.append(box)
+                self.write(painter, box, label.text, self.colour())
+
+    def _draw_triangles(self, painter: QPainter, times: Array | None, recorded: bool) -> None:
+        if times is None:
+            return
+        shown = times[(times >= self.timeline.start) & (times <= self.timeline.end)]
+        base, size = (self.plot.height() - 0.5, -self.em / 2.6) if recorded else (1, self.em / 2.6)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self.colour() if recorded else Qt.PenStyle.NoPen)
+        painter.setBrush(self.colour(Role.Base) if recorded else self.colour())
+        for x in self.x_of(shown) if len(shown) < self.plot.width() / 3 else ():
+            corners = (x - size / 2, base), (x + size / 2, base), (x, base + size)
+            painter.drawPolygon([QPointF(*corner) for corner in corners])
+
+
+def _range(values: Array) -> tuple[float, float] | None:
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    return (float(low), float(high)) if low <= high else None

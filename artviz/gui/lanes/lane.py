@@ -1,0 +1,196 @@
+"""What all lanes have in common: a title, a picture over time, and the cursor.
+
+A lane paints itself and keeps the picture. That, and not a scene graph, is what lets the cursor
+cross a dozen lanes in a few milliseconds.
+"""
+
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from artviz.gui.lanes.strokes import ticks
+from artviz.gui.model.timeline import Timeline
+from artviz.gui.theme import Role, faded
+
+Align = Qt.AlignmentFlag
+LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
+CENTRE = Align.AlignCenter
+
+
+class LaneView(QWidget):
+    fold_clicked = Signal()
+
+    LINES = 2.6
+    """The least height, in lines of text."""
+    STRETCH = 0
+    """Its share of the height that is left over."""
+
+    def __init__(self, timeline: Timeline, title: str, tip: str, unit: str = "") -> None:
+        super().__init__()
+        self.timeline, self.title, self.unit = timeline, title, unit
+        self.data: Any = None
+        self.message = ""
+        self.limits = (0.0, 1.0)
+        self.folded = False
+        self.bold = False
+        self._picture: QPixmap | None = None
+        self._drawn: object = None
+        self.setToolTip(tip)
+        self.setAccessibleName(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        timeline.view_changed.connect(self.update)
+        timeline.cursor_changed.connect(self.update)
+
+    # What a kind of lane fills in.
+
+    def show_data(self, data: Any, message: str = "") -> None:
+        """Show `data`; or `message`, if that leaves nothing to draw."""
+        if data != self.data or message != self.message:
+            self.data, self.message = data, message
+            self.prepare()
+            self.refresh()
+
+    def prepare(self) -> None:
+        """Work out what depends on the data alone."""
+
+    def draw(self, painter: QPainter) -> None:
+        """Paint what does not move with the cursor."""
+
+    def readouts(self, time: float) -> list[tuple[str, QColor]]:
+        """The values under the cursor."""
+        return []
+
+    # Geometry. Sizes follow the font, so that presentation mode is a change of font.
+
+    @property
+    def em(self) -> int:
+        return self.fontMetrics().height()
+
+    @property
+    def plot(self) -> QRectF:
+        left = self.fontMetrics().horizontalAdvance("▾ Tongue dorsum y −00") + 12
+        return QRectF(left, 0, max(self.width() - left, 2), max(self.height() - 1, 2))
+
+    @property
+    def pixels(self) -> int:
+        return int(self.plot.width() * self.devicePixelRatioF())
+
+    def x_of(self, time: Any) -> Any:
+        plot = self.plot
+        return plot.left() + (time - self.timeline.start) * (plot.width() / self.timeline.span)
+
+    def time_at(self, x: Any) -> Any:
+        plot = self.plot
+        return self.timeline.start + (x - plot.left()) * (self.timeline.span / plot.width())
+
+    def y_of(self, value: Any) -> Any:
+        low, high = self.limits
+        return (high - value) * ((self.height() - 1) / (high - low))
+
+    def fit_height(self) -> None:
+        stretches = self.STRETCH and not self.folded
+        height = round(self.em * (1.3 if self.folded else self.LINES))
+        self.setMinimumHeight(height)
+        self.setMaximumHeight(8 * height if stretches else height)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        policy.setVerticalStretch(self.STRETCH if stretches else 0)
+        self.setSizePolicy(policy)
+        self.refresh()
+
+    # Painting.
+
+    def refresh(self) -> None:
+        self._picture = None
+        self.update()
+
+    def colour(self, role: Role = Role.Text) -> QColor:
+        return self.palette().color(role)
+
+    def write(
+        self, painter: QPainter, box: QRectF, text: str, colour: QColor, align: Align = CENTRE
+    ) -> None:
+        painter.setPen(colour)
+        fitting = painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, int(box.width())
+        )
+        painter.drawText(box, align | Qt.TextFlag.TextSingleLine, fitting)
+
+    def draw_scale(self, painter: QPainter, grid: bool = True) -> None:
+        """Round values at the left edge."""
+        plot, em = self.plot, self.em
+        for value in ticks(*self.limits, max(plot.height() / (1.3 * em), 3)):
+            y = self.y_of(value)
+            if grid:
+                painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), self.colour(Role.Window))
+            if 0.3 * em < y < plot.height() - 0.3 * em:
+                painter.save()
+                painter.setClipping(False)
+                box = QRectF(0, y - em / 2, plot.left() - 4, em)
+                text = f"{value:g}".replace("-", "−")
+                self.write(painter, box, text, self.colour(Role.PlaceholderText), RIGHT)
+                painter.restore()
+
+    def draw_message(self, painter: QPainter, text: str = "") -> None:
+        self.write(painter, self.plot, text or self.message, self.colour(Role.PlaceholderText))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        state = (self.timeline.start, self.timeline.end, self.size(), self.devicePixelRatioF())
+        if self._picture is None or state != self._drawn:
+            self._picture, self._drawn = self._paint_picture(), state
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            if self.hasFocus():
+                painter.fillRect(0, 0, 3, self.height(), self.colour(Role.Highlight))
+            if not self.folded:
+                self._paint_readouts(painter)
+                self._paint_cursor(painter)
+
+    def _paint_picture(self) -> QPixmap:
+        picture = QPixmap(self.size() * self.devicePixelRatioF())
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        picture.fill(self.colour(Role.Window))
+        plot = self.plot
+        with QPainter(picture) as painter:
+            painter.setFont(self.font())
+            painter.fillRect(0, self.height() - 1, self.width(), 1, self.colour(Role.Mid))
+            if self.title:
+                title = f"{'▸' if self.folded else '▾'} {self.title}"
+                painter.setPen(self.colour())
+                painter.drawText(self._title_box(), Qt.TextFlag.TextWordWrap, title)
+            if not self.folded:
+                painter.fillRect(plot, self.colour(Role.Base))
+                painter.setClipRect(plot)
+                self.draw(painter)
+        return picture
+
+    def _title_box(self) -> QRectF:
+        """A long title takes two lines where there is room."""
+        width = self.width() if self.folded else self.plot.left() - 8
+        long = self.fontMetrics().horizontalAdvance(f"▾ {self.title} −00") > width + 2
+        lines = 2 if long and self.height() > 2.2 * self.em else 1
+        return QRectF(5, 0.15 * self.em, width - (self.em if lines > 1 else 0), lines * self.em)
+
+    def _paint_readouts(self, painter: QPainter) -> None:
+        """Under the title: the values, then their unit."""
+        box = QRectF(self.em, self._title_box().bottom(), self.plot.left() - 2.5 * self.em, self.em)
+        unit = (self.unit, self.colour(Role.PlaceholderText))
+        for text, colour in (*self.readouts(self.timeline.cursor), unit):
+            width = painter.fontMetrics().horizontalAdvance(f"{text} ")
+            if width > box.width():
+                box.setLeft(self.em)
+                box.translate(0, self.em)
+            if box.bottom() < self.height():
+                self.write(painter, box, text, colour, LEFT)
+            box.setLeft(box.left() + width)
+
+    def _paint_cursor(self, painter: QPainter) -> None:
+        painter.setClipRect(self.plot.adjusted(0, 0, 0, 1))
+        highlight = self.colour(Role.Highlight)
+        if self.timeline.selection:
+            left, right = (min(max(self.x_of(t), 0), self.width()) for t in self.timeline.selection)
+            painter.fillRect(QRectF(left, 0, right - left, self.height()), faded(highlight, 0.16))
+        x = self.x_of(self.timeline.cursor)
+        painter.setPen(QPen(highlight, 3 if self.bold else 1))
+        painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))

@@ -1,0 +1,39 @@
+"""Choosing the signals that get a lane."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from artviz.gui.model.scene import Scene
+from artviz.gui.model.work import ACOUSTICS
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class ChannelList(QListWidget):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(toolTip="Tick what should have a lane.", accessibleName="Channels")
+        self._scene, self._session = scene, scene.session
+        self._shown: object = None
+        self.itemChanged.connect(self._toggle)
+
+    def refresh(self) -> None:
+        titles = {name: name.capitalize() for name in ACOUSTICS}
+        titles |= {signal.name: signal.title for signal in self._scene.signals()}
+        chosen = self._session.options.signals
+        if (titles, chosen) == self._shown:
+            return
+        self._shown = titles, chosen
+        with QSignalBlocker(self):
+            if list(titles) != [self.item(n).data(_NAME) for n in range(self.count())]:
+                self.clear()
+                for name, title in titles.items():
+                    QListWidgetItem(title, self).setData(_NAME, name)
+            for n, name in enumerate(titles):
+                state = Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked
+                self.item(n).setCheckState(state)
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        name = item.data(_NAME)
+        others = tuple(each for each in self._session.options.signals if each != name)
+        ticked = item.checkState() == Qt.CheckState.Checked
+        self._session.choose(signals=(*others, name) if ticked else others)

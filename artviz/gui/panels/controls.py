@@ -1,0 +1,138 @@
+"""The controls of the methods and of what is drawn. Results follow them: there is no Run button."""
+
+from PySide6.QtWidgets import QWidget
+
+from artviz.data.settings import RANGES
+from artviz.gui.model.options import SPECTROGRAM_RANGES
+from artviz.gui.model.scene import Scene
+from artviz.gui.panels.channels import ChannelList
+from artviz.gui.panels.presets import Presets
+from artviz.gui.widgets.form import Form, Link, column, row
+from artviz.gui.widgets.section import Section
+from artviz.gui.widgets.slider import NumberSlider
+
+_TIPS = {
+    "features": "How sound is described. MFCCs, as in the paper, work only for the speaker's\n"
+    "own voice. The neural encoder is more accurate, and works for any voice.",
+    "method": "Linear fits a straight line through the neighbours; mean averages them.\n"
+    "The mixture uses no neighbours: it is the model that the paper compares itself with.",
+    "k": "K: how many similar-sounding moments of the corpus go into each estimate.\n"
+    "Few give a jumpy curve; many give a steadier one.",
+    "nd": "ND: how much is known of the movement. 0 estimates each moment by itself,\n"
+    "1 also uses the neighbours' velocity, 2 their acceleration, and so on.",
+    "mmse": "Also draw the estimate for each moment by itself (MMSE), before it is\n"
+    "joined into a smooth movement (MLTE).",
+    "spread": "Shade one standard deviation of the neighbours' positions. Where it is wide,\n"
+    "the same sound was made in different ways.",
+    "window_ms": "Within this window only the two strongest anchors are kept. Longer is steadier.",
+    "sparsity": "The price of using an anchor. Higher leaves fewer of them active.",
+    "ema_keyframes": "Draw open triangles wherever a recorded sensor moves fastest.",
+    "stage": "Show the weights as first found, after windowing, or after manner filtering.",
+    "transitions": "Where the triangles go. The weights' peaks meet the sensors' speed peaks\n"
+    "no better than chance; the moments at which the weights change fastest do.",
+    "ridge": "Steadies the linear method. Without it, as in the paper, K from 10 to 60 goes wild.",
+    "lowpass": "Smooth the finished estimate, as the paper does.",
+    "drift": "Sensors creep during a long session. This takes the creep out before training.",
+}
+_SPECTROGRAM = {
+    "window_ms": ("Window", 1, "ms", "5 ms shows formants (wide band); 30 ms shows harmonics."),
+    "range_db": ("Range", 5, "dB", "How far below the loudest sound is still drawn."),
+    "ceiling_hz": ("Ceiling", 500, "Hz", "The highest frequency that is drawn."),
+}
+
+
+class Controls(Form):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self._results, self._session = scene.results, scene.session
+        self.widgets: dict[str, QWidget] = {}
+        """By the name of the setting or option."""
+        self.presets, self.channels = Presets(self._session), ChannelList(scene)
+        channels = Section("Channels", unfolded=False)
+        channels.add(self.channels)
+        sections = self._inversion(), self._sabr(), channels, self._spectrogram(), self._advanced()
+        self.setLayout(column(*sections, None, margin=2))
+        for part in (self.presets, self.channels):
+            self.mirror(part.refresh)
+        self.mirror(self._enable)
+
+    def _inversion(self) -> Section:
+        section, named = Section("Inversion"), self.widgets
+        texts = {"mfcc": "MFCC (the paper)", "neural": "Neural (any voice)"}
+        link = self._features, lambda features: self._session.tune(features=features)
+        named["features"] = self.choice(texts, _TIPS["features"], link)
+        texts = {"linear": "Linear", "mean": "Mean", "gmm": "Gaussian mixture"}
+        named["method"] = self.choice(texts, _TIPS["method"], self._setting("method"))
+        section.add(named["features"], "Front end")
+        section.add(named["method"], "Method")
+        section.add(self._slider("k", NumberSlider("K", RANGES["k"], log=True)), "K")
+        section.add(self._slider("nd", NumberSlider("ND", RANGES["nd"])), "ND")
+        section.add(self.presets, "Preset")
+        section.add(row(self._shows("mmse", "Show MMSE"), self._shows("spread", "Show spread")))
+        return section
+
+    def _sabr(self) -> Section:
+        section = Section("SABR")
+        window = NumberSlider("Window", RANGES["window_ms"], unit="ms")
+        section.add(self._slider("window_ms", window), "Window")
+        sparsity = NumberSlider("Sparsity", RANGES["sparsity"], step=0.01)
+        section.add(self._slider("sparsity", sparsity), "Sparsity")
+        section.add(self._shows("ema_keyframes", "Show EMA keyframes"))
+        return section
+
+    def _spectrogram(self) -> Section:
+        section = Section("Spectrogram", unfolded=False)
+        for name, (title, step, unit, tip) in _SPECTROGRAM.items():
+            slider = NumberSlider(title, SPECTROGRAM_RANGES[name], step, unit)
+            self.widgets[f"spectrogram_{name}"] = self.number(slider, tip, self._option(name))
+            section.add(slider, title)
+        return section
+
+    def _advanced(self) -> Section:
+        section = Section("Advanced", unfolded=False)
+        for name, text in {
+            "ridge": "Ridge",
+            "lowpass": "Low-pass",
+            "drift": "Remove drift",
+        }.items():
+            self.widgets[name] = self.check(text, _TIPS[name], self._setting(name))
+            section.add(self.widgets[name])
+        texts: dict[object, str] = {
+            "raw": "Sparse weights",
+            "windowed": "Windowed",
+            "filtered": "Manner-filtered",
+        }
+        self.widgets["stage"] = self.choice(texts, _TIPS["stage"], self._option("stage"))
+        section.add(self.widgets["stage"], "SABR stage")
+        texts = {False: "Peaks (the paper)", True: "Fastest changes"}
+        self.widgets["transitions"] = self.choice(
+            texts, _TIPS["transitions"], self._option("transitions")
+        )
+        section.add(self.widgets["transitions"], "Keyframes")
+        return section
+
+    def _slider(self, name: str, slider: NumberSlider) -> QWidget:
+        self.widgets[name] = self.number(slider, _TIPS[name], self._setting(name))
+        return slider
+
+    def _shows(self, name: str, text: str) -> QWidget:
+        self.widgets[name] = self.check(text, _TIPS[name], self._option(name))
+        return self.widgets[name]
+
+    def _setting(self, name: str) -> Link:
+        session = self._session
+        return lambda: getattr(session.settings, name), lambda value: session.tune(**{name: value})
+
+    def _option(self, name: str) -> Link:
+        session = self._session
+        return lambda: getattr(session.options, name), lambda value: session.choose(**{name: value})
+
+    def _features(self) -> str:
+        estimate = self._results.estimate.value
+        expected = "neural" if self._session.recording else "mfcc"
+        return self._session.settings.features or (estimate.features if estimate else expected)
+
+    def _enable(self) -> None:
+        method = self._session.settings.method
+        self.widgets["k"].setEnabled(method != "gmm")
+        self.widgets["ridge"].setEnabled(method == "linear")

@@ -1,0 +1,96 @@
+"""The list of recordings and of the corpus's sentences."""
+
+from html import escape
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from artviz.gui.model.document import key_of
+from artviz.gui.model.results import Results
+from artviz.gui.theme import Role
+from artviz.gui.widgets.form import column
+
+_KEY = Qt.ItemDataRole.UserRole
+
+
+class UtteranceList(QWidget):
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results, self._session = results, results.session
+        self._listed: object = None
+        self._items: dict[str, QListWidgetItem] = {}
+        self.search = QLineEdit(placeholderText="Search the sentences", clearButtonEnabled=True)
+        self.search.setToolTip("List only the utterances whose sentence or name has these words.")
+        self.search.textChanged.connect(self._filter)
+        self.list = QListWidget(frameShape=QFrame.Shape.NoFrame, uniformItemSizes=True, spacing=1)
+        self.list.setAccessibleName("Utterances")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.currentItemChanged.connect(self._pick)
+        self.setLayout(column(self.search, self.list, margin=4))
+        self.setFocusProxy(self.list)
+
+    def refresh(self) -> None:
+        session = self._session
+        listed = session.speaker, session.document.workspace.recordings, self._results.skipped.value
+        with QSignalBlocker(self.list):
+            if listed != self._listed:
+                self._listed, scrolled = listed, self.list.verticalScrollBar().value()
+                self._fill()
+                self.list.verticalScrollBar().setValue(scrolled)
+            current = self._items.get(session.key)
+            if current and current is not self.list.currentItem():
+                self.list.setCurrentItem(current)
+
+    def _fill(self) -> None:
+        session, speaker = self._session, self._session.speaker
+        self.list.clear()
+        self._items = {}
+        if recordings := session.document.workspace.recordings:
+            self._heading("Recordings")
+            for each in recordings:
+                self._add(
+                    key_of(each), f"{each.name}  {each.prompt}", f"{each.path}\n{each.prompt}"
+                )
+        if speaker:
+            skipped = {
+                each.name: each.reason
+                for each in self._results.skipped.value or speaker.corpus.skipped
+            }
+            self._heading(f"{speaker.name}{' (synthetic)' if speaker.corpus.synthetic else ''}")
+            for entry in (each for each in speaker.corpus.entries if each.name not in skipped):
+                short = entry.name.removeprefix(f"{speaker.name}_")
+                note = "(excluded) " if entry.name in speaker.excluded else ""
+                tip = f"{entry.name}\n{entry.prompt}"
+                self._add(session.corpus_key(entry.name), f"{short}  {note}{entry.prompt}", tip)
+            if skipped:
+                self._heading(f"Skipped ({len(skipped)})")
+            for name, reason in skipped.items():
+                self._add("", f"{name}: {reason}", reason).setFlags(Qt.ItemFlag.NoItemFlags)
+        self._filter()
+
+    def _heading(self, text: str) -> None:
+        item = QListWidgetItem(text, self.list)
+        font = QFont()
+        font.setBold(True)
+        item.setFont(font)
+        item.setForeground(self.palette().color(Role.PlaceholderText))
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _add(self, key: str, text: str, tip: str) -> QListWidgetItem:
+        item = self._items[key] = QListWidgetItem(text, self.list)
+        item.setData(_KEY, key)
+        item.setToolTip(f"<p style='white-space:pre-wrap'>{escape(tip.strip())}</p>")
+        return item
+
+    def _filter(self) -> None:
+        words = self.search.text().casefold().split()
+        for item in map(self.list.item, range(self.list.count())):
+            if item.data(_KEY) is not None:
+                text = f"{item.data(_KEY)} {item.text()}".casefold()
+                item.setHidden(not all(word in text for word in words))
+
+    def _pick(self, item: QListWidgetItem | None) -> None:
+        if item and item.data(_KEY):
+            self._session.show(item.data(_KEY))

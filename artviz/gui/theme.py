@@ -1,0 +1,71 @@
+"""How the window looks: light or dark, for a desk or for a projector."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from artviz.gui.model.preferences import recall, remember
+
+Role = QPalette.ColorRole
+
+# Light, then dark.
+_COLOURS = {
+    (Role.Window, Role.AlternateBase): ("#f3f4f6", "#22262c"),
+    (Role.Base, Role.ToolTipBase): ("#ffffff", "#16191d"),
+    (Role.Button,): ("#fbfbfc", "#31363e"),
+    (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText): ("#1d232b", "#e6e9ed"),
+    (Role.PlaceholderText,): ("#5f6875", "#9aa3af"),
+    (Role.Mid,): ("#d3d7dd", "#3c434d"),
+    (Role.Highlight, Role.Accent): ("#1769aa", "#2f7fc4"),
+    (Role.Link,): ("#125a94", "#7dbdf5"),
+    (Role.HighlightedText,): ("#ffffff", "#ffffff"),
+}
+
+
+_PRESENTING_SCALE = 1.45
+
+
+class Look(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dark = recall(
+            "dark", QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        )
+        self.presenting = False
+        self._colour()
+
+    def toggle_dark(self) -> None:
+        self.dark = not self.dark
+        remember("dark", self.dark)
+        self._colour()
+        self.changed.emit()
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        self.changed.emit()
+
+    def font(self) -> QFont:
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * (_PRESENTING_SCALE if self.presenting else 1))
+        return font
+
+    def _colour(self) -> None:
+        palette = QPalette(QColor(_COLOURS[Role.Button,][self.dark]))
+        for roles, colours in _COLOURS.items():
+            for role in roles:
+                palette.setColor(role, QColor(colours[self.dark]))
+        for role in (Role.WindowText, Role.Text, Role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#8a919c"))
+        QApplication.setPalette(palette)
+
+
+def is_dark(widget: QWidget) -> bool:
+    return widget.palette().color(Role.Base).lightness() < 128
+
+
+def faded(colour: QColor | str, opacity: float) -> QColor:
+    colour = QColor(colour)
+    colour.setAlphaF(opacity)
+    return colour

@@ -1,0 +1,1 @@
+"""Small parts from which the panels are built."""

@@ -1,0 +1,101 @@
+"""A read-only table whose rows stand for things."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+Cell = str | float | None
+
+
+class Table(QTableView):
+    picked = Signal(object)
+    """The thing of the row that was clicked or stepped to."""
+
+    def __init__(self, headings: dict[str, int], tip: str) -> None:
+        """`headings` gives each column's decimals."""
+        super().__init__(toolTip=tip, alternatingRowColors=True, showGrid=False, wordWrap=False)
+        self._rows = _Rows(headings)
+        self.setModel(self._rows)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setResizeContentsPrecision(30)
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.selectionModel().selectionChanged.connect(self._pick)
+        self.activated.connect(self._pick)
+
+    @property
+    def rows(self) -> list[tuple[Any, Sequence[Cell]]]:
+        return self._rows.rows
+
+    @property
+    def current(self) -> Any:
+        chosen = self.selectionModel().selectedRows()
+        return self.rows[chosen[0].row()][0] if chosen else None
+
+    def fill(self, rows: Sequence[tuple[Any, Sequence[Cell]]]) -> None:
+        """Each row is a thing and its cells."""
+        self._rows.rows = list(rows)
+        header = self.horizontalHeader()
+        self._rows.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+
+    def step(self, by: int) -> None:
+        if self.rows:
+            now = self.currentIndex().row() if self.current is not None else min(-by, 0)
+            self.selectRow((now + by) % len(self.rows))
+
+    def _pick(self) -> None:
+        if self.current is not None:
+            self.picked.emit(self.current)
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, headings: dict[str, int]) -> None:
+        super().__init__()
+        self._headings = list(headings.items())
+        self.rows: list[tuple[Any, Sequence[Cell]]] = []
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        shown = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self._headings[section][0] if shown else None
+
+    def data(self, index: Index, role: int = 0) -> object:
+        cell = self.rows[index.row()][1][index.column()]
+        if role == Role.DisplayRole and not _missing(cell):
+            return (
+                cell if isinstance(cell, str) else f"{cell:.{self._headings[index.column()][1]}f}"
+            )
+        if role == Role.TextAlignmentRole and not isinstance(cell, str):
+            return Qt.AlignmentFlag.AlignCenter
+        return None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.beginResetModel()
+        if 0 <= column < len(self._headings):
+            known = [row for row in self.rows if not _missing(row[1][column])]
+            known.sort(
+                key=lambda row: row[1][column], reverse=order == Qt.SortOrder.DescendingOrder
+            )
+            self.rows = known + [row for row in self.rows if _missing(row[1][column])]
+        self.endResetModel()
+
+
+def _missing(cell: Cell) -> bool:
+    return cell is None or cell != cell

@@ -1,0 +1,137 @@
+"""Correcting labels, editing the score, and keeping it all, through the real window."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QMessageBox
+
+from artviz.data.score import LIPS, VOWEL
+from artviz.formats.ges import read_score
+from artviz.gui.model.options import MEASURE, SCORE
+from tests.gui.user import choosing, pressing, typing
+from tests.mishaps import other_copy
+
+
+def setting(shape, time_constant_ms):
+    def answer(dialog):
+        dialog.shape.setCurrentText(shape)
+        dialog.findChild(QDoubleSpinBox, "time_constant").setValue(time_constant_ms)
+        dialog.accept()
+
+    return answer
+
+
+def gesture_at(user, tier, time):
+    return next(each for start, end, each in user.results.score.spans(tier) if start <= time < end)
+
+
+def test_phones_are_corrected_by_dragging_and_typing(user):
+    original = user.results.phones
+    phone = max(original.intervals[1:-1], key=lambda each: each.end - each.start)
+    user.drag("phones", phone.end, phone.end - 0.05)
+    assert user.results.phones.at(phone.start).end == pytest.approx(phone.end - 0.05, abs=0.006)
+    user.double_click("phones", phone.start + 0.04, typing("ʃ"))
+    assert user.results.phones.at(phone.start).label == "sh"  # In the corpus's own alphabet.
+    assert user.lane("phones").block_at(phone.start).label == "ʃ"
+    assert user.do("ipa").lane("phones").block_at(phone.start).label == "sh"
+    assert user.do("undo").do("undo").results.phones == original
+
+
+def test_a_score_is_edited_undone_and_kept_when_settings_change(user):
+    computed = user.do(SCORE).results.score
+    start, end, _ = max(computed.spans(VOWEL)[1:-1], key=lambda span: span[1] - span[0])
+    middle, before = (start + end) / 2, user.curves("tb_y")["score preview (shifted)"].values
+    user.double_click(VOWEL, middle, setting("y", 30))
+    assert (
+        gesture_at(user, VOWEL, middle).value,
+        gesture_at(user, VOWEL, middle).time_constant,
+    ) == ("y", 0.03)
+    assert np.abs(user.curves("tb_y")["score preview (shifted)"].values - before).max() > 0.3
+    user.drag(VOWEL, end, middle)
+    assert gesture_at(user, VOWEL, start).duration == pytest.approx(middle - start, abs=0.006)
+    user.double_click(LIPS, 0.06, setting("ll-dental-fricative", 10))
+    assert gesture_at(user, LIPS, 0.06).value == "ll-dental-fricative"
+
+    edited = user.results.score
+    user.type_number("window_ms", 60).type_number("k", 5).do("next").do("previous")
+    assert user.results.score == edited and "edited" in user.window.score_bar.state.text()
+    user.click(LIPS, 0.06).key(user.lane(LIPS), Qt.Key_Delete)
+    assert gesture_at(user, LIPS, 0.06).neutral
+    assert user.do("undo").results.score == edited
+    assert user.do("undo").do("redo").results.score == edited
+    assert user.do("discard_score").results.score != edited
+    assert user.do("undo").results.score == edited
+
+
+def test_the_unfitted_score_is_shown_until_the_fitted_one_is_there(user):
+    plain, bar = user.do(SCORE).results.score, user.window.score_bar
+    user.session.choose(fit="estimated")
+    user.window.refresh()
+    assert user.results.score is plain and "fitting" in bar.state.text()
+    assert user.settle().results.score != plain and bar.state.text() == "Fitted."
+
+
+def test_synthesis_overlays_a_third_curve_with_its_r(user, tmp_path):
+    pytest.importorskip("vocaltractlab_cython")
+    user.do("synthesise")
+    assert list(user.curves("tt_y"))[-1] == "VocalTractLab (shifted)"
+    assert "VocalTractLab against synthesised: r 0." in user.lane("tt_y").data.note
+    assert user.export("synthesis", tmp_path / "said.wav").stat().st_size > 100_000
+    user.click(VOWEL, 1.0).key(user.lane(VOWEL), Qt.Key_Delete)
+    assert (
+        list(user.curves("tt_y"))[-1] == "score preview (shifted)"
+    )  # The sound no longer matches.
+
+
+def test_a_ges_file_is_opened_and_saved_without_loss(user, shared, tmp_path):
+    original = shared / "formats/vtl/apfelsine.ges"
+    user.open(original)
+    assert read_score(user.export("score", tmp_path / "again.ges")) == read_score(original)
+
+
+def test_a_workspace_reopens_whole_after_its_recordings_have_gone(launch, speech, tmp_path):
+    user, sound = launch(), shutil.copy(speech, tmp_path / "mine.wav")
+    user.session.choose(other_features="mfcc")
+    user.open(sound).do("next").type_number("k", 12).do(MEASURE).click("tt_y", 0.7)
+    user.do(SCORE).click(VOWEL, 1.0).key(user.lane(VOWEL), Qt.Key_Delete).do("in").do("exclude")
+    assert user.window.isWindowModified()
+    user.do("save", choosing(tmp_path / "class.artviz"))
+    assert not user.window.isWindowModified()
+    sound.unlink()
+
+    later = launch(tmp_path / "class.artviz")
+    for read in (
+        lambda each: each.session.edits,
+        lambda each: each.session.settings,
+        lambda each: each.session.options,
+        lambda each: each.session.timeline.state(),
+        lambda each: each.listed,
+    ):
+        assert read(later) == read(user)
+    assert later.do("previous").results.utterance.audio.duration > 1
+
+
+def test_closing_asks_about_unsaved_work(user, tmp_path):
+    user.do(MEASURE).click("tt_y", 0.7)
+    assert user.do("quit", pressing(QMessageBox.Cancel)).window.isVisible()
+    user.do("quit", pressing(QMessageBox.Save), choosing(tmp_path / "work.artviz"))
+    assert (tmp_path / "work.artviz").exists() and not user.window.isVisible()
+
+
+def test_work_comes_back_after_a_kill_but_not_from_a_living_copy(launch):
+    working = """
+from PySide6.QtWidgets import QApplication
+from artviz.base.folders import data_folder
+from tests.gui.user import User
+application, user = QApplication([]), User()
+user.session.choose(fit="none")
+user.settle().do("next").do("Measure").click("tt_y", 0.7)
+user.wait(lambda: any("tt_y" in p.read_text() for p in data_folder().glob("autosave*/[!.]*.json")))
+"""
+    with other_copy(working):
+        assert not launch().session.document.workspace.edits
+    user = launch()
+    assert user.session.name == "demo_002" and user.session.edits.marks
+    assert user.window.isWindowModified() and "work is back" in user.remarks[0]
