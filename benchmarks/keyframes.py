@@ -7,8 +7,9 @@ import sys
 
 import numpy as np
 
+from artviz.data.checks import Agreement
 from artviz.data.settings import FEATURES, Settings
-from artviz.evaluation.keyframes import Agreement, agreement, trials
+from artviz.evaluation.keyframes import agreement, trials
 from artviz.sabr.keyframes import CLEAR
 from artviz.speaker.speaker import Speaker, open_speaker
 

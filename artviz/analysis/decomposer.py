@@ -18,6 +18,7 @@ from artviz.features.sabr_features import sabr_features
 from artviz.sabr.anchors import AnchorSet, unit, without_voice
 from artviz.sabr.keyframes import (
     CLEAR,
+    SENSOR_COUNT,
     ema_keyframes,
     strongest,
     weight_keyframes,
@@ -93,13 +94,14 @@ class Decomposer:
         """Where the raw weights change fastest, in seconds.
 
         They fall nearer to the sensors' speed peaks than the paper's keyframes do.
+        Of the utterance's EMA, only the number of sensors is used.
         """
         embedding, raw = self._first_stage(settings, progress)
         times, strengths = self._transitions.get(
             raw, lambda: weight_transitions(raw, embedding.basis.vectors, progress)
         )
         spoken = within(self.speech, times)
-        sensors = len(self.speaker.channels(progress)) // 2 or 5
+        sensors = len(self.utterance.ema.sensors) if self.utterance.ema else SENSOR_COUNT
         return strongest(times[spoken], strengths[spoken], sensors, clear)
 
     def ema_keyframes(self) -> Array | None:

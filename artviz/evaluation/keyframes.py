@@ -1,7 +1,7 @@
 """The SABR paper's first experiment: do keyframes fall where the sensors move fastest?"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,36 +9,13 @@ from artviz.analysis.decomposer import Decomposer
 from artviz.base.errors import ArtvizError
 from artviz.base.progress import Progress, share, silent
 from artviz.base.signals import Array
-from artviz.data.settings import Features, Settings
+from artviz.data.checks import Agreement, KeyframeCheck
+from artviz.data.settings import Settings
 from artviz.data.tracks import Tracks
 from artviz.features.pauses import within
 from artviz.speaker.speaker import Speaker
 
 WINDOWS_MS = (1, 8, 16, 24, 32, 40)
-
-
-@dataclass(frozen=True)
-class Agreement:
-    """Of some keyframes with the EMA keyframes, within speech."""
-
-    distance: float
-    """The mean, in ms, from each keyframe to the nearest EMA keyframe (equation 9)."""
-    random: float
-    """The same for as many random frames: its exact expectation, not one draw."""
-    ratio: float
-    """Their number over that of the EMA keyframes (equation 8)."""
-    p: float
-    """That `distance` is no less than `random`: Wilcoxon's one-sided test over utterances."""
-
-
-@dataclass(frozen=True)
-class KeyframeCheck:
-    windows: dict[int, Agreement]
-    """The paper's keyframes, by window in ms."""
-    transitions: Agreement
-    """Ours, from the raw weights, which no window affects."""
-    features: Features
-    utterances: int
 
 
 class Yardstick:

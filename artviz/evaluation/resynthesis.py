@@ -8,7 +8,7 @@ from artviz.analysis.decomposer import Decomposer
 from artviz.analysis.inverter import Inverter
 from artviz.analysis.scorer import Scorer
 from artviz.base.errors import ArtvizError
-from artviz.base.progress import Progress, silent
+from artviz.base.progress import Progress, share, silent
 from artviz.base.signals import Array, correlation
 from artviz.data.accuracy import over_channels
 from artviz.data.checks import ScoreCheck
@@ -18,7 +18,6 @@ from artviz.data.tracks import Tracks
 from artviz.evaluation.crossval import folds_of
 from artviz.gestures.synthesiser import synthetic_ema
 from artviz.gestures.vtl import CHANNELS
-from artviz.speaker.labels import share
 from artviz.speaker.speaker import Speaker
 
 

@@ -13,11 +13,12 @@ from artviz.base.worker import in_worker
 from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
 from artviz.data.tiers import Tier
 from artviz.features.pauses import find_speech
-from artviz.features.spelling import words_of
+from artviz.features.spelling import spoken_words
 from artviz.features.sphinx import Labels, Piece, align, decode
 
 TASK = "Labelling phones"
 
+_NAME = "PocketSphinx"
 _HOP = ANALYSIS_RATE // FRAME_RATE
 _LONGEST_PIECE = 2000  # Frames. Aligning costs frames times words, so longer speech is cut.
 _MARGIN = 20
@@ -28,11 +29,9 @@ Tiers = tuple[Tier, Tier | None]
 
 def label_phones(audio: Audio, text: str = "", progress: Progress = silent) -> Tiers:
     """Phones in ARPAbet, and words if `text` has any; both model-labelled. Pauses are gaps."""
-    words, pieces = words_of(text), _pieces(audio)
+    words, pieces = spoken_words(text), _pieces(audio)
     job = partial(align, pieces, words) if words else partial(decode, pieces)
-    labels = (
-        in_worker(job, "PocketSphinx", partial(_report, progress, pieces)) if pieces else ([], [])
-    )
+    labels = in_worker(job, _NAME, partial(_report, progress, pieces)) if pieces else ([], [])
     if labels is None:
         raise ArtvizError("The text does not fit the recording: correct it, or label without text.")
     if not labels[0]:
@@ -48,10 +47,10 @@ def label_prompted(
     for audio, prompt in recordings:
         words = []
         with suppress(ArtvizError):
-            words = words_of(prompt)
+            words = spoken_words(prompt)
         jobs.append((_pieces(audio), words))
     waiting = partial(_report, progress, [piece for pieces, _ in jobs for piece in pieces])
-    return [_tiers(each) for each in in_worker(partial(_label_all, jobs), "PocketSphinx", waiting)]
+    return [_tiers(each) for each in in_worker(partial(_label_all, jobs), _NAME, waiting)]
 
 
 def _label_all(jobs: list[tuple[list[Piece], list[str]]]) -> list[Labels]:

@@ -29,13 +29,13 @@ _SOUNDS = dict(rule.replace(".", " ").split("=") for rule in _RULES.split())
 _SHORTEST_STEM, _LONGEST_STEM = 4, 20
 
 
-def words_of(text: str) -> list[str]:
+def spoken_words(text: str) -> list[str]:
     """Lower-case words without punctuation or accents; numbers are spelt out."""
     plain = unicodedata.normalize("NFKD", text.casefold().translate(_SYMBOLS))
     plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
     if foreign := next((each for each in plain if each.isalpha() and not each.isascii()), None):
         raise ArtvizError(f"Only English spelling can be aligned, and the text has “{foreign}”.")
-    words = []
+    words: list[str] = []
     for token in re.findall(r"[a-z]+(?:'[a-z]+)*|[0-9]+(?:,[0-9]{3})*", plain):
         words += _number(token.replace(",", "")) if token[0].isdigit() else [token]
     return words

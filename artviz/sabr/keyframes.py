@@ -9,8 +9,8 @@ from artviz.sabr.weights import TASK, moving_sum
 
 CUTOFF_HZ = 8.0
 """Of movements, before their speed is taken. It sets the number of peaks, so it is no setting."""
-CLEAR = 6.0
-"""The strength of a transition above which there are as many as five sensors have speed peaks."""
+CLEAR, SENSOR_COUNT = 6.0, 5
+"""Transitions of at least this strength are about as many as this many sensors' speed peaks."""
 
 _SMOOTHING_S = 0.015
 _SPEED_RATE = 250
@@ -58,7 +58,7 @@ def weight_transitions(
 
 def strongest(times: Array, strengths: Array, sensors: int, clear: float = CLEAR) -> Array:
     """Of transitions, strongest first, as many as these sensors should have peaks; in order."""
-    return np.sort(times[: round(np.count_nonzero(strengths >= clear) * sensors / 5)])
+    return np.sort(times[: round(np.count_nonzero(strengths >= clear) * sensors / SENSOR_COUNT)])
 
 
 def _velocity(values: Array, rate: float) -> Array:

@@ -20,7 +20,8 @@ _COLUMNS = ("utterances", "starts", "ends", "labels")
 
 def labels_of(corpus: Corpus, progress: Progress = silent) -> dict[str, Tier]:
     """The phones of every utterance that can be read and has speech."""
-    labels, batches = {}, batches_of(corpus)
+    labels: dict[str, Tier] = {}
+    batches = batches_of(corpus)
     for done, names in enumerate(batches):
         report = share(progress, TASK, done, len(batches))
         report(TASK, 0)

@@ -7,7 +7,7 @@ from artviz.base.errors import ArtvizError, Cancelled
 from artviz.data.audio import Audio
 from artviz.data.phones import ALPHABETS
 from artviz.features.labeller import label_phones, label_prompted
-from artviz.features.spelling import guess_phones, words_of
+from artviz.features.spelling import guess_phones, spoken_words
 from artviz.formats.audio import read_audio
 
 # From the corpus's own labels.
@@ -81,7 +81,7 @@ def test_labelling_can_be_cancelled(speech):
 
 def test_text_becomes_the_words_that_are_said():
     said = "it's one thousand twenty four naive co op quotes zero seven and ninety percent"
-    assert words_of("It’s 1,024\r\nNaïve co-op <'quotes'> 07 & 90%") == said.split()
+    assert spoken_words("It’s 1,024\r\nNaïve co-op <'quotes'> 07 & 90%") == said.split()
 
 
 def test_an_unknown_word_is_built_from_known_ones():
@@ -91,7 +91,7 @@ def test_an_unknown_word_is_built_from_known_ones():
 @given(st.text(st.characters(max_codepoint=0x24F), max_size=60))
 def test_any_text_gives_english_phones_or_a_message(text):
     try:
-        words = words_of(text)
+        words = spoken_words(text)
     except ArtvizError as error:
         assert "English" in str(error)
     else:
