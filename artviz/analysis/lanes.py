@@ -1,6 +1,7 @@
 """Results as lanes and strips, for the window and the figure alike."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,8 +39,11 @@ def signal_lane(
                 Curve(source.label, source.colour, tracks.times, values, source.style, band)
             )
     signal = describe(name)
-    own = tuple(mark for mark in marks if mark.signal in _marked_on(name))
-    return Lane(signal.title, signal.unit, tuple(curves), note, own)
+    return with_marks(Lane(signal.title, signal.unit, tuple(curves), note), name, marks)
+
+
+def with_marks(lane: Lane, name: str, marks: Sequence[Mark]) -> Lane:
+    return replace(lane, marks=tuple(mark for mark in marks if mark.signal in _marked_on(name)))
 
 
 def _marked_on(name: str) -> tuple[str, str]:

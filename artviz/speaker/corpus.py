@@ -63,6 +63,11 @@ class Corpus:
         return self.layout.name
 
     @property
+    def title(self) -> str:
+        """The name for readers, who must know if the data is synthetic."""
+        return f"{self.name} (synthetic)" if self.synthetic else self.name
+
+    @property
     def folder(self) -> Path:
         return self.layout.folder
 
