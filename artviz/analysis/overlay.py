@@ -58,7 +58,9 @@ def notes_of(estimate: Estimate | None) -> dict[str, str]:
     if not accuracy:
         return {}
     return {
-        channel: accuracy_in_short(None if accuracy.rmse is None else accuracy.rmse[n], accuracy.r[n])
+        channel: accuracy_in_short(
+            None if accuracy.rmse is None else accuracy.rmse[n], accuracy.r[n]
+        )
         for n, channel in enumerate(accuracy.channels)
     }
 
@@ -83,6 +85,8 @@ def caption_of(estimate: Estimate, speaker: Speaker) -> str:
         return f"The mouth of {name}, estimated by a model that never heard this sentence.{easy}"
     whose = f"This is how {name} would move to make this sound, not the mouth that was recorded."
     if estimate.features == "mfcc":
-        return f"{whose} MFCCs do not carry over to another voice: this is little more than a guess."
+        return (
+            f"{whose} MFCCs do not carry over to another voice: this is little more than a guess."
+        )
     trust = "only a rough guide to" if synthetic else "a fair guide to"
     return f"{whose} It is {trust} the timing and direction of large movements, not to millimetres."

@@ -9,7 +9,7 @@ ESTIMATED = "#D55E00"
 MMSE = "#56B4E9"
 SYNTHETIC = "#009E73"
 IMITATION = "#0072B2"
-PINNED = ("#CC79A7", "#E69F00", "#8877DD")
+PINNED = ("#8877DD", "#CC79A7", "#E69F00")
 MANNER: dict[Manner, str] = {
     "vowel": "#E69F00",
     "stop": "#0072B2",

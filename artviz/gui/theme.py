@@ -57,8 +57,13 @@ class Look(QObject):
             for role in roles:
                 palette.setColor(role, QColor(colours[self.dark]))
         for role in (Role.WindowText, Role.Text, Role.ButtonText):
-            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#8a919c"))
+            palette.setColor(
+                QPalette.ColorGroup.Disabled, role, QColor("#9aa3af" if self.dark else "#7b838f")
+            )
         QApplication.setPalette(palette)
+        if self.dark:  # The style's outline of a tick box is lost on a dark window.
+            palette.setColor(Role.Base, QColor("#566070"))
+        QApplication.setPalette(palette, "QCheckBox")
 
 
 def is_dark(widget: QWidget) -> bool:

@@ -43,6 +43,7 @@ from artviz.gui.panels.utterances import UtteranceList
 from artviz.gui.side_view import SideView
 from artviz.gui.theme import Look
 from artviz.gui.widgets.form import column
+from artviz.gui.widgets.properties import configured
 
 
 class Window(QMainWindow):
@@ -84,10 +85,11 @@ class Window(QMainWindow):
         self.status = StatusBar(self.scene)
         self._lay_out()
 
-        self._sided: list[object] = [None, None, None]
+        self._sided: object = None
         self._may_close = False
         # However many changes one event causes, the parts are refreshed once.
-        self._refresher = QTimer(self, singleShot=True, interval=0, timeout=self.refresh)
+        self._refresher = QTimer(self, singleShot=True, interval=0)
+        self._refresher.timeout.connect(self.refresh)
         for source in (self.results, self.transport, self.microphone):
             source.changed.connect(self._refresher.start)
         timeline = self.session.timeline
@@ -107,6 +109,7 @@ class Window(QMainWindow):
         self.commands.refresh()
         self._retitle()
         self.drawer.tucked = self.tour.isVisible()
+        self.scene.spare = self.look.presenting or self.tour.isVisible()
         parts = self.tools, self.utterances, self.heading, self.stack, self.score_bar
         for part in (*parts, self.drawer, self.controls, self.status):
             part.refresh()
@@ -166,7 +169,9 @@ class Window(QMainWindow):
         layout.setSpacing(0)
         layout.setStretch(2, 1)
         lanes.setLayout(layout)
-        self._knobs = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._knobs = configured(
+            QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame
+        )
         self._knobs.setWidget(self.controls)
         self._knobs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._knobs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -186,7 +191,9 @@ class Window(QMainWindow):
         """Tab plays in the lanes, as in Praat. Space plays anywhere but on a button."""
         tab = QShortcut(QKeySequence("Tab"), self.stack, self.commands["play"].trigger)
         tab.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        QApplication.instance().focusChanged.connect(self._lend_space)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._lend_space)
 
     def _lend_space(self, old: QWidget | None, new: QWidget | None) -> None:
         self.commands["play"].setShortcut(
@@ -210,20 +217,13 @@ class Window(QMainWindow):
             )
 
     def _refresh_side(self) -> None:
-        shown = [
-            self.results.mouth,
-            (self.scene.tracks(False), self.scene.tracks(True)),
-            self.drawer.cloud,
-        ]
-        setters = (
-            self.side.set_anatomy,
-            lambda both: self.side.set_tracks(*both),
-            self.side.set_cloud,
-        )
-        for new, old, put in zip(shown, self._sided, setters, strict=True):
-            if new != old:
-                put(new)
-        self._sided = shown
+        side, tracks = self.side, (self.scene.tracks(False), self.scene.tracks(True))
+        shown = (self.results.mouth, tracks, self.drawer.cloud)
+        if shown != self._sided:
+            self._sided = shown
+            side.set_anatomy(self.results.mouth)
+            side.set_tracks(*tracks)
+            side.set_cloud(self.drawer.cloud)
 
     def _restyle(self) -> None:
         presenting = self.look.presenting
@@ -234,6 +234,7 @@ class Window(QMainWindow):
             part.setFont(self.look.font())
         self.side.set_scale(2 if presenting else 1)
         self.stack.restyle(bold=presenting)
+        self.refresh()
 
 
 def _split(orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:

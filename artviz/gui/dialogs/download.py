@@ -4,13 +4,16 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from artviz.gui.dialogs.base import Dialog
 from artviz.gui.widgets.form import label
+from artviz.gui.widgets.properties import configured
 from artviz.speaker.download import SPEAKERS
 
 
 class DownloadDialog(Dialog):
     def __init__(self, parent: QWidget, licence: str) -> None:
         super().__init__(parent)
-        self._speakers = QComboBox(toolTip="If in doubt, take fsew0: most papers use her.")
+        self._speakers = configured(
+            QComboBox(), toolTip="If in doubt, take fsew0: most papers use her."
+        )
         for name, description in SPEAKERS.items():
             self._speakers.addItem(f"{name} ({description})", name)
         about = label(

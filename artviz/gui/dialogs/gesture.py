@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 from artviz.data.score import NUMERIC_TIERS, PITCH, TIERS, Gesture
 from artviz.gestures.shapes import LIMITS, choices
 from artviz.gui.dialogs.base import Dialog
+from artviz.gui.widgets.properties import configured
 
 
 class GestureDialog(Dialog):
@@ -20,8 +21,8 @@ class GestureDialog(Dialog):
             tip = "What the gesture aims at."
             self._add("value", "Target", limits.value, NUMERIC_TIERS[tier], tip)
         else:
-            self.shape = QComboBox(
-                toolTip="One of VocalTractLab's own shapes. Vowels are in SAMPA."
+            self.shape = configured(
+                QComboBox(), toolTip="One of VocalTractLab's own shapes. Vowels are in SAMPA."
             )
             self.shape.addItems(choices(tier))
             self.shape.setCurrentText(str(gesture.value))
@@ -49,7 +50,7 @@ class GestureDialog(Dialog):
         tip: str,
         scale: float = 1,
     ) -> None:
-        box = QDoubleSpinBox(toolTip=tip, suffix=f" {unit}".rstrip(), objectName=name)
+        box = configured(QDoubleSpinBox(), toolTip=tip, suffix=f" {unit}".rstrip(), objectName=name)
         box.setRange(span[0] * scale, span[1] * scale)
         box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         box.setValue(getattr(self._gesture, name) * scale)

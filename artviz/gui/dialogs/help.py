@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from artviz.gui.dialogs.base import Dialog
+from artviz.gui.widgets.properties import configured
 
 _IN_THE_LANES = {
     "Tab": "Play or stop, as in Praat",
@@ -29,7 +30,7 @@ class KeysDialog(Dialog):
             for action in actions
             if not action.shortcut().isEmpty()
         }
-        text = QTextBrowser(tabChangesFocus=True)
+        text = configured(QTextBrowser(), tabChangesFocus=True)
         text.setHtml(_table("In the lanes", _IN_THE_LANES) + _table("Anywhere", anywhere))
         self.lay_out("Keys", text)
         self.resize(560, 620)

@@ -11,6 +11,7 @@ from artviz.formats.sensors import articulators
 from artviz.gui.dialogs.base import Dialog
 from artviz.gui.widgets.chart import Chart
 from artviz.gui.widgets.form import label, row
+from artviz.gui.widgets.properties import configured
 
 
 class SensorDialog(Dialog):
@@ -19,7 +20,9 @@ class SensorDialog(Dialog):
         self._raw = raw
         questions = QWidget()
         form = QFormLayout(questions)
-        self.back, self.up = (QComboBox(toolTip="An axis of the file.") for _ in range(2))
+        self.back, self.up = (
+            configured(QComboBox(), toolTip="An axis of the file.") for _ in range(2)
+        )
         for box, title, axis in (
             (self.back, "Backwards", SensorMap.back),
             (self.up, "Upwards", SensorMap.up),
@@ -31,7 +34,9 @@ class SensorDialog(Dialog):
             form.addRow(title, box)
         self.roles: dict[str, QComboBox] = {}
         for sensor in articulators(raw).sensors:
-            box = self.roles[sensor] = QComboBox(toolTip="What this sensor was glued to.")
+            box = self.roles[sensor] = configured(
+                QComboBox(), toolTip="What this sensor was glued to."
+            )
             for code, title in {"": "Not used", **SENSORS}.items():
                 box.addItem(title, code)
             box.setCurrentIndex(max(box.findData(sensor), 0))

@@ -25,7 +25,8 @@ class Saving:
         self._window, self._session, self._document = window, session, session.document
         self._autosave = autosave.Autosave()
         self._recordings = self._document.workspace.recordings
-        self._timer = QTimer(window, singleShot=True, interval=500, timeout=self.keep_safe)
+        self._timer = QTimer(window, singleShot=True, interval=500)
+        self._timer.timeout.connect(self.keep_safe)
         self._document.changed.connect(self._schedule)
 
     def save(self, rename: bool = False, then: Then | None = None) -> None:

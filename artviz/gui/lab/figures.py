@@ -68,10 +68,10 @@ class FigurePanel(Form):
         def check(name: str, speaker: Speaker, progress: Progress) -> tuple[Drawing, str]:
             if name == _KEYFRAMES:
                 keyframes = check_keyframes(speaker, settings, progress=progress)
-                return partial(keyframe_figure, keyframes), keyframes.summary
+                return partial(keyframe_figure, keyframes, speaker.corpus.title), keyframes.summary
             every = max(len(speaker.corpus.entries) // _SYNTHESISED_UTTERANCES, 1)
             scores = check_scores(speaker, settings, progress, every)
-            return partial(correlation_figure, scores), scores.summary
+            return partial(correlation_figure, scores, speaker.corpus.title), scores.summary
 
         for name, each in self._checks.items():
             chosen = speaker if name == self.which.currentText() else None

@@ -12,12 +12,14 @@ from artviz.analysis.analysis import Analysis
 from artviz.base.progress import Progress
 from artviz.base.signals import Array
 from artviz.data.accuracy import over_channels
+from artviz.data.settings import Method
 from artviz.data.sweep import KS, NDS
 from artviz.data.tracks import full_name
 from artviz.gui.model.results import Results
 from artviz.gui.model.stage import Stage
 from artviz.gui.model.study import SweepStudy
 from artviz.gui.widgets.form import Form, column, combo, label, row
+from artviz.gui.widgets.properties import configured
 
 Grid = tuple[Array, tuple[str, ...], bool]
 """Figures of shape (KS, NDS, channels), the channels, and whether they are errors rather than r."""
@@ -40,7 +42,9 @@ class GridPanel(Form):
             box.activated.connect(self.refresh)
         self.note = label()
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.cells = QTableWidget(len(NDS), len(KS), showGrid=False, tabKeyNavigation=False)
+        self.cells = configured(
+            QTableWidget(len(NDS), len(KS)), showGrid=False, tabKeyNavigation=False
+        )
         self.cells.setToolTip(
             "Each column is a K. Yellow is best, white is in use; a click applies that setting."
         )
@@ -64,7 +68,7 @@ class GridPanel(Form):
         self.setLayout(column(top, self.cells, margin=4))
 
     @property
-    def _method(self) -> str:
+    def _method(self) -> Method:
         return "mean" if self._session.settings.method == "mean" else "linear"
 
     def refresh(self) -> None:

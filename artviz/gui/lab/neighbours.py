@@ -15,6 +15,7 @@ from artviz.gui.model.stage import Stage
 from artviz.gui.model.transport import Transport
 from artviz.gui.widgets.form import Form, button, column, label, row
 from artviz.gui.widgets.table import Table
+from artviz.speaker.frames import usable_audio
 
 _HEARD_SECONDS = 0.15  # To either side.
 
@@ -90,10 +91,10 @@ class NeighbourPanel(Form):
         if chosen and speaker:
             stretch = max(chosen.time - _HEARD_SECONDS, 0), chosen.time + _HEARD_SECONDS
             self._session.jobs.run(
-                lambda progress: speaker.corpus.load(chosen.utterance).audio,
+                lambda progress: usable_audio(speaker.corpus.load(chosen.utterance)),
                 lambda audio: self._transport.play_aside(audio, *stretch),
             )
 
     def _jump(self) -> None:
         if chosen := self.table.current:
-            self._session.show(self._session.corpus_key(chosen.utterance), cursor=chosen.time)
+            self._session.show(self._session.corpus_key(chosen.utterance), {"cursor": chosen.time})

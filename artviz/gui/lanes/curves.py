@@ -44,7 +44,7 @@ class CurveLane(ActiveLane):
     def readouts(self, time: float) -> list[tuple[str, QColor]]:
         shown = []
         for curve in self.data.curves[:3]:
-            value = np.interp(time, curve.times, curve.values, np.nan, np.nan)
+            value = _value(curve, time)
             text = f"{value:.{1 if self.unit == 'mm' else 0}f}" if np.isfinite(value) else "–"
             shown.append((text.replace("-", "−"), self._ink(curve)))
         return shown
@@ -59,6 +59,9 @@ class CurveLane(ActiveLane):
         if self.data.note:
             width = painter.fontMetrics().horizontalAdvance(self.data.note) + 8
             box = QRectF(self.width() - width - 2, 0, width, self.em)
+            under = _value(self.data.curves[0], self.time_at(box.center().x()))
+            if under > sum(self.limits) / 2:
+                box.moveBottom(self.plot.bottom())
             painter.fillRect(box, faded(self.colour(Role.Base), 0.8))
             self.write(painter, box, self.data.note, self.colour(Role.PlaceholderText), RIGHT)
 
@@ -142,6 +145,12 @@ class WeightLane(CurveLane):
         for x in self.x_of(shown) if len(shown) < self.plot.width() / 3 else ():
             corners = (x - size / 2, base), (x + size / 2, base), (x, base + size)
             painter.drawPolygon([QPointF(*corner) for corner in corners])
+
+
+def _value(curve: Curve, time: float) -> float:
+    after = int(np.searchsorted(curve.times, time))
+    near = slice(max(after - 1, 0), after + 1)
+    return float(np.interp(time, curve.times[near], curve.values[near], np.nan, np.nan))
 
 
 def _range(values: Array) -> tuple[float, float] | None:

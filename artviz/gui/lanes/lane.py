@@ -120,17 +120,15 @@ class LaneView(QWidget):
     def draw_scale(self, painter: QPainter, grid: bool = True) -> None:
         """Round values at the left edge."""
         plot, em = self.plot, self.em
-        for value in ticks(*self.limits, max(plot.height() / (1.3 * em), 3)):
+        for value in ticks(*self.limits, max(plot.height() / (1.3 * em), 2.5)):
             y = self.y_of(value)
             if grid:
                 painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), self.colour(Role.Window))
-            if 0.3 * em < y < plot.height() - 0.3 * em:
-                painter.save()
-                painter.setClipping(False)
-                box = QRectF(0, y - em / 2, plot.left() - 4, em)
-                text = f"{value:g}".replace("-", "−")
-                self.write(painter, box, text, self.colour(Role.PlaceholderText), RIGHT)
-                painter.restore()
+            painter.setClipping(False)
+            box = QRectF(0, min(max(y - em / 2, -2), plot.height() - em + 2), plot.left() - 4, em)
+            text = f"{value:g}".replace("-", "−")
+            self.write(painter, box, text, self.colour(Role.PlaceholderText), RIGHT)
+            painter.setClipping(True)
 
     def draw_message(self, painter: QPainter, text: str = "") -> None:
         self.write(painter, self.plot, text or self.message, self.colour(Role.PlaceholderText))

@@ -52,7 +52,8 @@ class Legend(QWidget):
 
     def _boxes(self, width: int) -> list[QRectF]:
         """Entries flow like words."""
-        em, boxes, x, y = self.fontMetrics().height(), [], 8.0, 2.0
+        em, x, y = self.fontMetrics().height(), 8.0, 2.0
+        boxes: list[QRectF] = []
         for label, _, _ in self.entries:
             length = self.fontMetrics().horizontalAdvance(label) + 2 * em
             if x + length > width + em / 2 and boxes:

@@ -1,5 +1,6 @@
 """The lanes, one above the other, over their time axis."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
@@ -16,8 +17,9 @@ from artviz.gui.lanes.phones import PhoneLane
 from artviz.gui.lanes.sound import SpectrogramLane, WaveformLane
 from artviz.gui.lanes.strip import StripLane
 from artviz.gui.model.scene import Scene
+from artviz.gui.widgets.properties import configured
 
-_KINDS = {
+_KINDS: dict[str, Callable[[Scene], LaneView]] = {
     "waveform": WaveformLane,
     "spectrogram": SpectrogramLane,
     "words": partial(StripLane, tip="The words. Click one to select it."),
@@ -51,12 +53,16 @@ class LaneStack(QWidget):
         self._axis.fit_height()
         body = QWidget()
         self._column = QVBoxLayout(body)
-        self._area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._area = configured(
+            QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame
+        )
         self._area.setWidget(body)
         self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.viewport().installEventFilter(self)
-        self._bar = QScrollBar(Qt.Orientation.Horizontal, toolTip="Move along the recording.")
+        self._bar = configured(
+            QScrollBar(Qt.Orientation.Horizontal), toolTip="Move along the recording."
+        )
         self._bar.actionTriggered.connect(self._scrolled)
         self._timeline.view_changed.connect(self._place_bar)
         outer = QVBoxLayout(self)
@@ -117,7 +123,7 @@ class LaneStack(QWidget):
             previous = lane
         self._column.addStretch()
         self.lanes = lanes
-        self.setFocusProxy(next(iter(lanes.values()), None))
+        self.setFocusProxy(next(iter(lanes.values()), self._area))
 
     def _fold(self, key: str) -> None:
         self._session.choose(folded=tuple(sorted(set(self._session.options.folded) ^ {key})))

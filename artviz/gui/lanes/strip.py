@@ -3,15 +3,17 @@
 from bisect import bisect_right
 from html import escape
 
-from PySide6.QtCore import QEvent, QRectF
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from artviz.data.lanes import Block, Strip
-from artviz.gui.lanes.lane import RIGHT
+from artviz.gui.lanes.lane import CENTRE, RIGHT
 from artviz.gui.lanes.pointing import ActiveLane
 from artviz.gui.model.scene import Scene
 from artviz.gui.theme import Role, faded
+
+_UNCLIPPED = CENTRE | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
 
 
 class StripLane(ActiveLane):
@@ -68,7 +70,8 @@ class StripLane(ActiveLane):
     def _draw_blocks(self, painter: QPainter, blocks: tuple[Block, ...]) -> None:
         plot, start, scale = self.plot, self.timeline.start, self.plot.width() / self.timeline.span
         metrics = painter.fontMetrics()
-        ink, edge = self.colour(), faded(self.colour(), 0.35)
+        edge = faded(self.colour(), 0.35)
+        painter.setPen(self.colour())
         for block in blocks:
             left = plot.left() + (block.start - start) * scale
             box = QRectF(left, 0, (block.end - block.start) * scale, plot.height()) & plot
@@ -76,12 +79,12 @@ class StripLane(ActiveLane):
                 painter.fillRect(box, faded(block.colour, 0.4))
             for x in (box.left(), box.right()):
                 painter.fillRect(QRectF(round(x), 0, 1, box.height()), edge)
-            self.write(painter, box, _fitting(block.label, box.width(), metrics), ink)
+            painter.drawText(box, _UNCLIPPED, _fitting(block.label, box.width(), metrics))
 
 
 def _fitting(label: str, width: float, metrics: QFontMetrics) -> str:
     """As much of a name as fits, with a dot if it is cut. A number is rounded, but never cut."""
-    if metrics.horizontalAdvance(label) < width - 1:
+    if metrics.horizontalAdvance(label) < width * (1.4 if len(label) <= 2 else 1):
         return label
     try:
         shorter = [f"{float(label):.0f}"] if float(label) >= 10 else []

@@ -1,16 +1,14 @@
 """What the window remembers from one day to the next."""
 
 import json
-from typing import TypeVar
+from typing import Any
 
 from PySide6.QtCore import QSettings
 
 from artviz.base.folders import data_folder
 
-T = TypeVar("T")
 
-
-def recall(name: str, default: T) -> T:
+def recall(name: str, default: object) -> Any:
     """The value remembered under `name`; `default` if there is none, or it is damaged."""
     try:
         value = json.loads(str(_store().value(name)))

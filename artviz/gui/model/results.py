@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -113,7 +113,12 @@ class Results(QObject):
         """Start what does not start by itself."""
         key = self.session.key
         self._asked[slow] = (key, self.score) if slow == "synthesis" else key
-        {"labels": self.labels, "fit": self.fitted, "synthesis": self.synthesis}[slow].retry()
+        stages: dict[Slow, Stage] = {
+            "labels": self.labels,
+            "fit": self.fitted,
+            "synthesis": self.synthesis,
+        }
+        stages[slow].retry()
         self.update()
 
     def retry(self) -> None:
@@ -224,7 +229,7 @@ class Results(QObject):
         key, score = self.session.key, self.score
         self.preview.follow(
             key if score and options.view == SCORE else None,
-            lambda key, progress: preview(score),
+            lambda key, progress: preview(cast(Score, score)),
             tuning=score,
             basis=key,
         )

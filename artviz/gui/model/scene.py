@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from artviz.analysis.lanes import score_strip, signal_lane, tier_strip
+from artviz.analysis.lanes import score_strip, signal_lane, tier_strip, with_marks
 from artviz.analysis.overlay import agreement, moved_onto, notes_of, settings_in_short, sources_of
 from artviz.base.memo import Latest
 from artviz.base.signals import Array
@@ -32,6 +33,8 @@ class Row:
 class Scene:
     def __init__(self, results: Results, microphone: Microphone) -> None:
         self.session, self.results, self.microphone = results.session, results, microphone
+        self.spare = False
+        """Fewer rows, for large type or to leave room for the tour."""
         self._memory: dict[str, Latest[Any]] = defaultdict(Latest)
 
     @property
@@ -65,9 +68,14 @@ class Scene:
             return [*self._sound(), *(self._movements() if self.microphone.live else ())]
         rows = [*self._sound(), *self._labels()]
         if view == SCORE:
-            return [*rows, *self._weights(), *self._score(tuple(TIERS)), *self._movements()]
+            return [
+                *rows,
+                *self._weights(),
+                *self._score(ORAL_TIERS if self.spare else tuple(TIERS)),
+                *self._movements(),
+            ]
         rows += [*self._acoustics(), *self._movements()]
-        if view == MOVEMENTS and self.results.analysis:
+        if view == MOVEMENTS and self.results.analysis and not self.spare:
             rows += [*self._weights(), *self._score(ORAL_TIERS)]
         return rows
 
@@ -118,7 +126,7 @@ class Scene:
         audio = self.microphone.audio if self.microphone.active else utterance and utterance.audio
         if audio:
             view = MOVEMENTS if self.microphone.active else options.view
-            if view != MEASURE:
+            if view != MEASURE and not self.spare:
                 yield Row("waveform", Waveform(audio))
             if view in (MOVEMENTS, MEASURE):
                 shape = options.window_ms, options.ceiling_hz, options.range_db
@@ -157,17 +165,18 @@ class Scene:
             chosen = [name for name in chosen if name in possible] or possible[:3]
         if self.microphone.active:
             marks = ()
-        notes = self._kept("notes", sources, self._notes)
         for name in chosen:
-            key = (sources, marks, mouth)
+            curves = self._kept(name, (sources, mouth), partial(self._signal, name, sources))
             lane = self._kept(
-                name,
-                key,
-                lambda name=name: signal_lane(
-                    name, sources, self.palate, marks, notes.get(name, "")
-                ),
+                f"marked {name}", (curves, marks), partial(with_marks, curves, name, marks)
             )
             yield Row(name, lane, _waiting(self.results.estimate))
+
+    def _signal(self, name: str, sources: list[Source]) -> Lane:
+        note, mouth = self._kept("notes", sources, self._notes).get(name, ""), self.results.mouth
+        if name.endswith("_palate") and mouth and not mouth.palate_traced:
+            note = "inferred palate"
+        return signal_lane(name, sources, self.palate, note=note)
 
     def _weights(self) -> Iterator[Row]:
         stage = self.results.weights
@@ -180,9 +189,7 @@ class Scene:
         for tier in tiers:
             strip = Strip(TIERS[tier], ())
             if score:
-                strip = self._kept(
-                    tier, score.tiers[tier], lambda tier=tier: score_strip(score, tier)
-                )
+                strip = self._kept(tier, score.tiers[tier], partial(score_strip, score, tier))
             yield Row(tier, strip, self.results.plain.problem if tier == tiers[0] else "")
 
 

@@ -65,8 +65,8 @@ class Session(QObject):
         """What is on screen, unless it belongs to the corpus."""
         return self.document.recording(self.key)
 
-    def show(self, key: str, **destination: Any) -> None:
-        self.key, self.destination = key, destination
+    def show(self, key: str, destination: dict[str, Any] | None = None) -> None:
+        self.key, self.destination = key, destination or {}
         self.changed.emit()
 
     def step(self, by: int) -> None:
@@ -121,7 +121,7 @@ class Session(QObject):
     def edits(self) -> Edits:
         return self.document.edits(self.key)
 
-    def edit(self, continuing: bool = False, **fields: Any) -> None:
+    def edit(self, continuing: bool = False, /, **fields: Any) -> None:
         self.document.edit(self.key, continuing, **fields)
 
     def workspace(self) -> Workspace:
@@ -135,6 +135,8 @@ class Session(QObject):
         self.speaker, self.key = speaker or self.speaker, ""
         self.options = Options.from_json(view)
         self.document.load(workspace, path)
-        key, timeline = str(view.get("key")), view.get("timeline")
-        known = key in self.listed() and isinstance(timeline, dict)
-        self.show(key if known else self.listed()[0], **(timeline if known else {}))
+        key, timeline = view.get("key"), view.get("timeline")
+        if key in self.listed() and isinstance(timeline, dict):
+            self.show(str(key), timeline)
+        else:
+            self.show(self.listed()[0])

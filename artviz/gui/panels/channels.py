@@ -5,13 +5,15 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from artviz.gui.model.scene import Scene
 from artviz.gui.model.work import ACOUSTICS
+from artviz.gui.widgets.properties import configured
 
 _NAME = Qt.ItemDataRole.UserRole
 
 
 class ChannelList(QListWidget):
     def __init__(self, scene: Scene) -> None:
-        super().__init__(toolTip="Tick what should have a lane.", accessibleName="Channels")
+        super().__init__()
+        configured(self, toolTip="Tick what should have a lane.", accessibleName="Channels")
         self._scene, self._session = scene, scene.session
         self._shown: object = None
         self.itemChanged.connect(self._toggle)

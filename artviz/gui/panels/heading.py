@@ -12,6 +12,7 @@ from artviz.features.weights import DOWNLOAD_MB, NeedsWeights
 from artviz.gui.model.scene import Scene
 from artviz.gui.theme import Role
 from artviz.gui.widgets.form import column, label, row
+from artviz.gui.widgets.properties import configured
 
 _OFFERS = ("encoder", "encoder_folder", "retry", "mocha", "tour")
 
@@ -24,7 +25,7 @@ class Heading(QWidget):
             scene.session,
             scene.microphone,
         )
-        self._typed_for = ""
+        self._scene, self._typed_for = scene, ""
         bold = QFont()
         bold.setBold(True)
         self.sentence = label(wrap=True)
@@ -37,15 +38,16 @@ class Heading(QWidget):
         self.caption = label(wrap=True)
         self.caption.setForegroundRole(Role.PlaceholderText)
         self.caption.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.offers = {name: QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus) for name in _OFFERS}
+        self.offers = {
+            name: configured(QToolButton(), focusPolicy=Qt.FocusPolicy.TabFocus) for name in _OFFERS
+        }
         for name, offer in self.offers.items():
             offer.setDefaultAction(actions[name])
             offer.hide()
         top = row(self.sentence, self.prompt, *self.offers.values())
         top.setStretch(0, 1)
         top.setStretch(1, 1)
-        self.setLayout(column(top, self.caption, margin=6))
-        self.layout().setSpacing(1)
+        self.setLayout(configured(column(top, self.caption, margin=6), spacing=1))
 
     def refresh(self) -> None:
         session, microphone = self._session, self._microphone
@@ -95,8 +97,10 @@ class Heading(QWidget):
         if loaded and not loaded.utterance.audio:
             return "This file came without sound: it can be measured, but not inverted.", ()
         caption = caption_of(estimate.value, speaker) if estimate.value else "Working…"
-        first_window = speaker.corpus.synthetic and not self._session.recording
-        return " ".join(filter(None, (loaded and loaded.problem, caption))), (
+        first_window = speaker.corpus.synthetic and not (
+            self._session.recording or self._scene.spare
+        )
+        return " ".join(filter(None, (loaded.problem if loaded else "", caption))), (
             "tour",
             "mocha",
         ) if first_window else ()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 from artviz.analysis.overlay import accuracy_in_short
 from artviz.gui.model.scene import Scene
 from artviz.gui.widgets.form import button, label
+from artviz.gui.widgets.properties import configured
 
 _UNNOTICED_SECONDS = 0.7
 _METER_DB = 60
@@ -28,9 +29,11 @@ class StatusBar(QStatusBar):
             "The mean over all channels of the error in millimetres, and of the correlation r.\n"
             "An r of 1 would be the same shape; 0, no likeness."
         )
-        self.level = QProgressBar(maximum=_METER_DB, maximumWidth=260)
+        self.level = configured(QProgressBar(), maximum=_METER_DB, maximumWidth=260)
         self.level.setToolTip("The microphone's level. Keep it clear of the right end.")
-        self.progress = QProgressBar(maximumWidth=140, maximumHeight=12, textVisible=False)
+        self.progress = configured(
+            QProgressBar(), maximumWidth=140, maximumHeight=12, textVisible=False
+        )
         self.cancel = button("Cancel", "Stop the work in hand.", self._session.jobs.cancel)
         self.cancel.setFlat(True)
         self.setMinimumHeight(self.cancel.sizeHint().height() + 5)  # The lanes must not jump.
@@ -40,7 +43,8 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         self._session.told.connect(lambda text: self.showMessage(text, 8000))
         self._session.timeline.cursor_changed.connect(self._show_place)
-        self._timer = QTimer(self, interval=100, timeout=self._show_work)
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._show_work)
         self._timer.start()
         self._show_work()
 

@@ -170,7 +170,8 @@ class TokenPanel(Form):
         hit = found.token.hit
         cursor = found.mark.times[3] if found.mark else (hit.start + hit.end) / 2
         self._session.show(
-            self._session.corpus_key(hit.utterance), selection=(hit.start, hit.end), cursor=cursor
+            self._session.corpus_key(hit.utterance),
+            {"selection": (hit.start, hit.end), "cursor": cursor},
         )
 
     def _export(self) -> None:

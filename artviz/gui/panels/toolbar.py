@@ -13,7 +13,8 @@ from artviz.gui.model.preferences import recall
 from artviz.gui.model.session import Session
 from artviz.gui.model.transport import SPEEDS, Transport
 from artviz.gui.widgets.form import combo, label
-from artviz.speaker.corpus import DEMO
+from artviz.gui.widgets.properties import configured
+from artviz.speaker.corpus import DEMO, Corpus
 from artviz.speaker.download import installed_speakers
 
 
@@ -27,7 +28,8 @@ class ToolBar(QToolBar):
         export: QMenu,
     ) -> None:
         super().__init__("Tools", movable=False)
-        self._session, self._listed = session, None
+        self._session = session
+        self._listed: Corpus | None = None
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.speed = combo("How fast to play. Slowed speech keeps its pitch.")
@@ -76,7 +78,7 @@ class ToolBar(QToolBar):
         self.speaker.setCurrentIndex(self.speaker.findData(self._listed and self._listed.location))
 
     def _drop_down(self, text: str, tip: str, menu: QMenu) -> None:
-        button = QToolButton(text=f"{text}  ", toolTip=tip)
+        button = configured(QToolButton(), text=f"{text}  ", toolTip=tip)
         button.setMenu(menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.addWidget(button)

@@ -11,6 +11,7 @@ from artviz.gui.model.options import MEASURE, SCORE, Options
 from artviz.gui.model.session import Session
 from artviz.gui.theme import Role
 from artviz.gui.widgets.form import button, column, label, row
+from artviz.gui.widgets.properties import configured
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ STEPS = (
 
 class Tour(QFrame):
     def __init__(self, session: Session) -> None:
-        super().__init__(frameShape=QFrame.Shape.StyledPanel, autoFillBackground=True)
+        super().__init__()
+        configured(self, frameShape=QFrame.Shape.StyledPanel, autoFillBackground=True)
         self._session = session
         self._before = (Settings(), Options())
         self.index = 0

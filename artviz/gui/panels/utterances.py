@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, Q
 
 from artviz.gui.model.document import key_of
 from artviz.gui.model.results import Results
-from artviz.gui.theme import Role
 from artviz.gui.widgets.form import column
+from artviz.gui.widgets.properties import configured
 
 _KEY = Qt.ItemDataRole.UserRole
 
@@ -23,7 +23,9 @@ class UtteranceList(QWidget):
         self.search = QLineEdit(placeholderText="Search the sentences", clearButtonEnabled=True)
         self.search.setToolTip("List only the utterances whose sentence or name has these words.")
         self.search.textChanged.connect(self._filter)
-        self.list = QListWidget(frameShape=QFrame.Shape.NoFrame, uniformItemSizes=True, spacing=1)
+        self.list = configured(
+            QListWidget(), frameShape=QFrame.Shape.NoFrame, uniformItemSizes=True, spacing=1
+        )
         self.list.setAccessibleName("Utterances")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -58,7 +60,7 @@ class UtteranceList(QWidget):
                 each.name: each.reason
                 for each in self._results.skipped.value or speaker.corpus.skipped
             }
-            self._heading(f"{speaker.name}{' (synthetic)' if speaker.corpus.synthetic else ''}")
+            self._heading(speaker.corpus.title)
             for entry in (each for each in speaker.corpus.entries if each.name not in skipped):
                 short = entry.name.removeprefix(f"{speaker.name}_")
                 note = "(excluded) " if entry.name in speaker.excluded else ""
@@ -75,7 +77,6 @@ class UtteranceList(QWidget):
         font = QFont()
         font.setBold(True)
         item.setFont(font)
-        item.setForeground(self.palette().color(Role.PlaceholderText))
         item.setFlags(Qt.ItemFlag.NoItemFlags)
 
     def _add(self, key: str, text: str, tip: str) -> QListWidgetItem:

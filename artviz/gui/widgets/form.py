@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from artviz.gui.widgets.properties import configured
 from artviz.gui.widgets.slider import NumberSlider
 
 Link = tuple[Callable[[], Any], Callable[[Any], object]]
@@ -34,7 +35,7 @@ class Form(QWidget):
         self._mirrors.append(update)
 
     def check(self, text: str, tip: str, link: Link) -> QCheckBox:
-        box = QCheckBox(text, toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
+        box = configured(QCheckBox(text), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
         box.clicked.connect(lambda: link[1](box.isChecked()))
         self.mirror(lambda: box.setChecked(link[0]()))
         return box
@@ -58,14 +59,14 @@ class Form(QWidget):
 
 
 def combo(tip: str) -> QComboBox:
-    box = QComboBox(toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
+    box = configured(QComboBox(), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(8)
     return box
 
 
 def button(text: str, tip: str, act: Callable[[], object]) -> QPushButton:
-    pushed = QPushButton(text, toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
+    pushed = configured(QPushButton(text), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
     pushed.clicked.connect(lambda: act())
     return pushed
 

@@ -5,18 +5,20 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFormLayout, QLayout, QToolButton, QWidget
 
 from artviz.gui.widgets.form import column
+from artviz.gui.widgets.properties import configured
 
 
 class Section(QWidget):
     def __init__(self, title: str, unfolded: bool = True) -> None:
         super().__init__()
-        self._title = title
-        self.heading = QToolButton(autoRaise=True, toolTip="Show or hide these controls.")
+        self._title, self._body = title, QWidget()
+        self.heading = configured(
+            QToolButton(), autoRaise=True, toolTip="Show or hide these controls."
+        )
         bold = QFont()
         bold.setBold(True)
         self.heading.setFont(bold)
         self.heading.clicked.connect(lambda: self.unfold(self._body.isHidden()))
-        self._body = QWidget()
         self._form = QFormLayout(self._body)
         self._form.setContentsMargins(8, 0, 4, 2)
         self._form.setVerticalSpacing(3)

@@ -5,6 +5,8 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSlider, QWidget
 
+from artviz.gui.widgets.properties import configured
+
 _LOG_STEPS = 90
 
 
@@ -23,10 +25,12 @@ class NumberSlider(QWidget):
         super().__init__()
         self._low, self._high = span
         self._step, self._log = step, log
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName=name)
+        self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName=name)
         self.slider.setMaximum(_LOG_STEPS if log else round((self._high - self._low) / step))
         self.slider.setPageStep(max(self.slider.maximum() // 10, 1))
-        self.box = QDoubleSpinBox(accessibleName=name, keyboardTracking=False, singleStep=step)
+        self.box = configured(
+            QDoubleSpinBox(), accessibleName=name, keyboardTracking=False, singleStep=step
+        )
         self.box.setDecimals(0 if isinstance(step, int) else 2)
         self.box.setRange(*span)
         self.box.setSuffix(f" {unit}" if unit else "")

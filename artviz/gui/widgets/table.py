@@ -6,6 +6,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from artviz.gui.widgets.properties import configured
+
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 Cell = str | float | None
@@ -17,7 +19,8 @@ class Table(QTableView):
 
     def __init__(self, headings: dict[str, int], tip: str) -> None:
         """`headings` gives each column's decimals."""
-        super().__init__(toolTip=tip, alternatingRowColors=True, showGrid=False, wordWrap=False)
+        super().__init__()
+        configured(self, toolTip=tip, alternatingRowColors=True, showGrid=False, wordWrap=False)
         self._rows = _Rows(headings)
         self.setModel(self._rows)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -89,7 +92,7 @@ class _Rows(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
         if 0 <= column < len(self._headings):
-            known = [row for row in self.rows if not _missing(row[1][column])]
+            known: list[Any] = [row for row in self.rows if not _missing(row[1][column])]
             known.sort(
                 key=lambda row: row[1][column], reverse=order == Qt.SortOrder.DescendingOrder
             )

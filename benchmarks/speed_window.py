@@ -1,0 +1,162 @@
+"""The real window: its launch, its frames, and a slider's way to the screen.
+
+Run it on a display, or under `xvfb-run`; without one, Qt paints into memory.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
+
+from artviz.base.progress import silent
+from artviz.data.audio import Audio
+from artviz.formats.audio import write_audio
+from artviz.speaker.model import model_of
+from artviz.speaker.training import Training
+from benchmarks.baselines import Batched
+from benchmarks.corpus import mocha_sized
+from benchmarks.speed_inversion import FAISS
+from benchmarks.timing import Row, best_time
+from tests.gui.user import User
+
+_BARE = """
+import pyqtgraph
+application = pyqtgraph.mkQApp()
+plot = pyqtgraph.plot(range(100))
+plot.resize(1366, 768)
+application.processEvents()
+plot.repaint()
+print(flush=True)
+"""
+_OURS = """
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
+from artviz.gui.app import launch
+application, window = QApplication([]), launch()
+for shown in (
+    lambda: window.utterances.list.count(),
+    lambda: "tt_y" in window.stack.lanes and len(window.stack.lanes["tt_y"].data.curves) == 2,
+):
+    while not shown():
+        application.processEvents(QEventLoop.WaitForMoreEvents)
+    window.repaint()
+    print(flush=True)
+"""
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    if sys.platform == "linux" and "DISPLAY" not in os.environ:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    yield from _launch(2 if quick else 5)
+    yield from _frames()
+    yield from _browsing(60 if quick else 460)
+
+
+def _launch(repeats: int) -> Iterator[Row]:
+    """Each of our launches is a first one: no cache and no preferences."""
+    bare, usable, overlay = np.median(
+        [[*_seconds_to_lines(_BARE, 1), *_seconds_to_lines(_OURS, 2)] for _ in range(repeats)], 0
+    )
+    yield Row("First launch, to a usable window", usable, bare, "a bare pyqtgraph window", 1 / 1.5)
+    yield Row("First launch, to the first overlay", overlay, bare, "the same", 1 / 3)
+
+
+def _seconds_to_lines(script: str, lines: int) -> list[float]:
+    with tempfile.TemporaryDirectory() as home:
+        began, command = time.perf_counter(), [sys.executable, "-c", script]
+        environment = os.environ | {"ARTVIZ_HOME": home}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+            times = [
+                process.stdout.readline() and time.perf_counter() - began for _ in range(lines)
+            ]
+            process.kill()
+    return times
+
+
+def _user(path: Path) -> User:
+    _ = QApplication.instance() or QApplication([])
+    user = User(path)
+    user.session.choose(fit="none", other_features="mfcc")
+    return user.settle()
+
+
+def _median(step: Callable[[int], object], count: int = 60) -> float:
+    times = []
+    for number in range(count):
+        began = time.perf_counter()
+        step(number)
+        QApplication.processEvents()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def _frames() -> Iterator[Row]:
+    user = _user(mocha_sized())
+    yield from _moves(user, "3 s")
+    yield from _sliders(user)
+    corpus = user.session.speaker.corpus
+    samples = np.concatenate(
+        [corpus.load(each.name).audio.samples for each in corpus.entries[:200]]
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        write_audio(
+            Path(folder) / "long.wav", Audio(samples, 16_000).between(0, 600).resampled(48_000)
+        )
+        user.window.opening.open(Path(folder) / "long.wav")
+        yield from _moves(user.settle(), "10 min")
+    user.leave()
+
+
+def _moves(user: User, length: str) -> Iterator[Row]:
+    """Playback is the cursor moving, with the side view following it."""
+    timeline = user.session.timeline
+    timeline.show(1, 3)
+    steps = {
+        "cursor and side view": lambda n: timeline.move_cursor(1 + n / 60),
+        "pan": lambda n: timeline.pan(0.01 if n % 2 else -0.01),
+        "zoom, from 2 s to all": lambda n: timeline.show(
+            0, 2 * (timeline.duration / 2) ** (n / 59)
+        ),
+    }
+    for name, step in steps.items():
+        yield Row(f"A frame of {name}, {length}", _median(step), 0.016, "limit")
+
+
+def _sliders(user: User) -> Iterator[Row]:
+    def move(name: str, value: int) -> None:
+        before = user.lane("tt_y").data
+        user.window.controls.widgets[name].box.setValue(value)
+        while user.lane("tt_y").data is before:
+            QApplication.processEvents(QEventLoop.WaitForMoreEvents)
+
+    model = model_of(Training(user.session.speaker, 0, own_voice=True, drift=True), "mfcc")
+    batched, audio = Batched(model), user.results.utterance.audio
+    baseline = best_time(lambda: batched.invert(model.space.embed(audio, silent), 500, 2))
+    k = _median(lambda n: move("k", 400 + 7 * n), 30)
+    yield Row("Move K between 400 and 600, to finished repaint", k, baseline, FAISS, 4)
+    nd = _median(lambda n: move("nd", 1 + n % 3), 30)
+    yield Row("Move ND, to finished repaint", nd, baseline, FAISS, 4)
+
+
+def _browsing(count: int) -> Iterator[Row]:
+    def megabytes() -> float:
+        return (
+            int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+        )
+
+    if sys.platform == "linux":
+        user = _user(mocha_sized())
+        for number in range(count):
+            if number == 30:
+                early = megabytes()
+            user.do("next")
+        yield Row(f"Memory after {count} utterances", megabytes(), early, "after 30", 0.95, "MB")
+        user.leave()
