@@ -1,4 +1,4 @@
-"""SABR's four stages, after Liberatore and Gutierrez-Osuna (Interspeech 2016).
+"""SABR's four stages, with the equations numbered as in the SABR paper.
 
 Frames are (frames, dimensions) and anchors (anchors, dimensions), each row of length 1; a frame
 of zeros is a pause. Weights are (frames, anchors), float32.
