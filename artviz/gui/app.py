@@ -1,11 +1,12 @@
 """Starting the window."""
 
+import gc
 import os
 import signal
 import sys
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -26,7 +27,7 @@ def run(arguments: list[str]) -> int:
     window = launch(Path(arguments[0]) if arguments else None)
     sys.excepthook = lambda kind, error, trace: window.session.jobs.failed.emit(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # The autosave covers Ctrl+C as it does a kill.
-    _collector = GarbageCollector(interval=5)  # Widgets must not be collected on a worker's thread.
+    _collect_garbage_here(application)
     return application.exec()
 
 
@@ -40,3 +41,12 @@ def launch(path: Path | None = None) -> Window:
     window.show()
     window.opening.start(path)
     return window
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """Left to itself, Python would now and then destroy a widget on a worker's thread."""
+    gc.disable()
+    gc.freeze()  # What is alive now stays so, and need not be searched.
+    timer = QTimer(application, interval=2000)
+    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 10 else 1))
+    timer.start()

@@ -58,7 +58,7 @@ def menus(w: "Window") -> dict[str, Menu]:
 
 
 def _file(w: "Window") -> Menu:
-    opening, saving = w.opening, w.saving
+    opening, supplying, saving = w.opening, w.supplying, w.saving
     return [
         Command(
             "open",
@@ -80,19 +80,25 @@ def _file(w: "Window") -> Menu:
             "mocha",
             "Download MOCHA-TIMIT…",
             "Real speakers with measured movements, free for research and teaching.",
-            opening.download_mocha,
+            supplying.download_mocha,
         ),
         Command(
             "encoder",
             "Download the encoder",
             f"{DOWNLOAD_MB} MB, once. It makes any voice work.",
-            opening.download_encoder,
+            supplying.download_encoder,
         ),
         Command(
             "encoder_folder",
             "Encoder from a folder…",
             "For a computer without a network.",
-            opening.ask_encoder_folder,
+            supplying.ask_encoder_folder,
+        ),
+        Command(
+            "classroom",
+            "Prepare a classroom folder…",
+            "This speaker, fitted, and the encoder, for computers without a network.",
+            supplying.prepare_classroom,
         ),
         None,
         Command(

@@ -24,6 +24,7 @@ from artviz.gui.flows.failing import report
 from artviz.gui.flows.opening import Opening
 from artviz.gui.flows.saving import Saving
 from artviz.gui.flows.sounding import Sounding
+from artviz.gui.flows.supplying import Supplying
 from artviz.gui.icons import icon
 from artviz.gui.lanes.stack import LaneStack
 from artviz.gui.model.microphone import Microphone
@@ -57,7 +58,8 @@ class Window(QMainWindow):
         self.scene = Scene(self.results, self.microphone)
 
         self.saving = Saving(self, self.session)
-        self.opening = Opening(self, self.results, self.saving)
+        self.opening = Opening(self, self.session, self.saving)
+        self.supplying = Supplying(self, self.results, self.opening.open)
         self.exporting = Exporting(self, self.scene)
         self.sounding = Sounding(self, self.results, self.transport, self.microphone)
         self.errands = Errands(self, self.results)

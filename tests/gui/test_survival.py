@@ -66,7 +66,16 @@ def test_a_folder_of_several_speakers_asks_which(user, small_corpus, tmp_path):
 
 
 def test_damaged_preferences_are_passed_over(launch):
-    names = ("speaker", "speakers", "recent", "features", "presets", "dark", "microphone")
+    names = (
+        "speaker",
+        "speakers",
+        "recent",
+        "features",
+        "presets",
+        "dark",
+        "classroom",
+        "microphone",
+    )
     values = ('"[1, null]"', '"{\\"a\\": 3}"', "\0\xff{", '"\\"nowhere\\""')
     for value in values:
         lines = (f"{name}={value}" for name in names)
@@ -111,7 +120,7 @@ def test_long_work_shows_progress_is_cancelled_and_taken_up_again(user):
 # What leaves the window, needs a device, or takes many seconds has tests of its own.
 _NOT_WALKED = {
     *("quit", "takes", "shapes", "mocha", "encoder", "record", "imitate", "live", "play"),
-    *("synthesise", "compare", "export_video", "export_figure", "export_side", "dark"),
+    *("synthesise", "compare", "export_video", "export_figure", "export_side", "dark", "classroom"),
 }
 _KEYS = (
     Qt.Key_Left,

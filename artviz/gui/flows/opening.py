@@ -10,7 +10,6 @@ from artviz.base.progress import Progress
 from artviz.data.score import Score
 from artviz.data.tiers import Tier
 from artviz.export.workspace import SUFFIX
-from artviz.features.weights import download_weights, use_weights
 from artviz.formats.audio import is_audio
 from artviz.formats.ema import NeedsMapping, read_raw
 from artviz.formats.ges import read_score
@@ -18,22 +17,19 @@ from artviz.formats.labels import LABEL_SUFFIXES, read_labels
 from artviz.formats.sensor_map import FILE_NAME, write_map
 from artviz.formats.utterance import files_of
 from artviz.gui.dialogs import ask
-from artviz.gui.dialogs.download import DownloadDialog
-from artviz.gui.dialogs.sensors import SensorDialog
 from artviz.gui.flows.saving import Saving
 from artviz.gui.model.jobs import Job
 from artviz.gui.model.options import SCORE
 from artviz.gui.model.preferences import recall, remember, remember_recent
-from artviz.gui.model.results import Results
+from artviz.gui.model.session import Session
 from artviz.speaker.corpus import DEMO, SeveralSpeakers, is_corpus, open_utterance
-from artviz.speaker.download import download_speaker, licence
 from artviz.speaker.speaker import Speaker, open_speaker
 
 
 class Opening:
-    def __init__(self, window: QWidget, results: Results, saving: Saving) -> None:
-        self._window, self._results, self._saving = window, results, saving
-        self._session, self._jobs = results.session, results.session.jobs
+    def __init__(self, window: QWidget, session: Session, saving: Saving) -> None:
+        self._window, self._saving = window, saving
+        self._session, self._jobs = session, session.jobs
         self._opening: Job | None = None
 
     def start(self, path: Path | None) -> None:
@@ -94,21 +90,6 @@ class Opening:
             use,
             partial(self._clarify, location),
         )
-
-    def download_mocha(self) -> None:
-        def offer(terms: str) -> None:
-            dialog = DownloadDialog(self._window, terms)
-            if dialog.ask():
-                self._jobs.run(partial(download_speaker, dialog.speaker), self.open)
-
-        self._jobs.run(licence, offer)
-
-    def download_encoder(self) -> None:
-        self._jobs.run(download_weights, lambda _: self._results.retry())
-
-    def ask_encoder_folder(self) -> None:
-        if folder := ask.folder_to_open(self._window, "The folder with model.safetensors"):
-            self._jobs.run(lambda _: use_weights(folder), lambda _: self._results.retry())
 
     def ask_anchors(self) -> None:
         """Choose a folder of recordings for SABR's anchors, or go back to the speaker's."""
@@ -181,6 +162,8 @@ class Opening:
             self._jobs.failed.emit(error)
 
     def _name_sensors(self, path: Path) -> bool:
+        from artviz.gui.dialogs.sensors import SensorDialog  # Its plot is slow to import.
+
         dialog = SensorDialog(self._window, path.name, read_raw(path))
         if named := dialog.ask():
             write_map(path.with_name(FILE_NAME), dialog.mapping())

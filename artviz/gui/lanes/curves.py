@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from artviz.base.signals import Array
 from artviz.data.lanes import Curve, Lane
@@ -54,8 +54,7 @@ class CurveLane(ActiveLane):
             self.draw_message(painter)
             return
         self.draw_scale(painter)
-        for curve in self.data.curves:
-            self.draw_curve(painter, curve)
+        self.draw_curves(painter)
         if self.data.note:
             width = painter.fontMetrics().horizontalAdvance(self.data.note) + 8
             box = QRectF(self.width() - width - 2, 0, width, self.em)
@@ -65,13 +64,17 @@ class CurveLane(ActiveLane):
             painter.fillRect(box, faded(self.colour(Role.Base), 0.8))
             self.write(painter, box, self.data.note, self.colour(Role.PlaceholderText), RIGHT)
 
-    def draw_curve(self, painter: QPainter, curve: Curve, width: float = 1.6) -> None:
+    def draw_curves(self, painter: QPainter) -> None:
+        for curve in self.data.curves:
+            self._draw_curve(painter, curve)
+
+    def _draw_curve(self, painter: QPainter, curve: Curve) -> None:
         first, last = np.searchsorted(curve.times, (self.timeline.start, self.timeline.end))
         shown = slice(max(first - 1, 0), last + 1)
         times, values, ink = curve.times[shown], curve.values[shown], self._ink(curve)
         if len(times) < 2:
             return
-        ends, width = (self.x_of(times[0]), self.x_of(times[-1])), width * (2 if self.bold else 1)
+        ends, width = (self.x_of(times[0]), self.x_of(times[-1])), 3.2 if self.bold else 1.6
         if curve.spread is not None:
             low, high = values - curve.spread[shown], values + curve.spread[shown]
             strokes.band(painter, ends, low, high, self.y_of, faded(ink, 0.18))
@@ -98,53 +101,56 @@ class WeightLane(CurveLane):
     def readouts(self, time: float) -> list[tuple[str, QColor]]:
         return []
 
-    def draw(self, painter: QPainter) -> None:
-        super().draw(painter)
+    def draw_curves(self, painter: QPainter) -> None:
+        """Dozens of curves, which share their times and are mostly zero: one call per colour."""
+        times = self.data.curves[0].times
+        x = strokes.pixels_between(
+            painter, (self.plot.left(), self.x_of(min(times[-1], self.timeline.end)))
+        )
+        frames = np.searchsorted(times, self.time_at(x)).clip(max=len(times) - 1)
+        for colour in dict.fromkeys(curve.colour for curve in self.data.curves):
+            heights = np.array([c.values[frames] for c in self.data.curves if c.colour == colour])
+            _, active = found = heights.nonzero()
+            top = self.y_of(heights[found])
+            strokes.columns(
+                painter, x[active], top, 0 * top + self.height(), faded(colour or "", 0.7)
+            )
         self._draw_labels(painter)
         self._draw_triangles(painter, self.data.keyframes, recorded=False)
         self._draw_triangles(painter, self.data.ema_keyframes, recorded=True)
 
-    def draw_curve(self, painter: QPainter, curve: Curve, width: float = 1.6) -> None:
-        first, last = np.searchsorted(curve.times, (self.timeline.start, self.timeline.end))
-        shown = slice(max(first - 1, 0), last + 1, (last - first) // (4 * self.pixels) + 1)
-        times, values = curve.times[shown], curve.values[shown]
-        active = np.flatnonzero(values)
-        if len(active):
-            part = slice(max(active[0] - 1, 0), active[-1] + 2)
-            ends = self.x_of(times[part][0]), self.x_of(times[part][-1])
-            ink = faded(self._ink(curve), 0.7)
-            strokes.band(painter, ends, np.zeros_like(values[part]), values[part], self.y_of, ink)
-
     def _draw_labels(self, painter: QPainter) -> None:
+        """The strongest first, and then those for which there is room."""
         labels, timeline, em = self.data.labels, self.timeline, self.em
         first, last = (
             bisect_left(labels, time, key=lambda label: label.time)
             for time in (timeline.start, timeline.end)
         )
-        taken: list[QRectF] = []
-        for label in sorted(
-            labels[first:last] if last - first < 300 else (), key=lambda each: -each.value
-        ):
-            width = painter.fontMetrics().horizontalAdvance(label.text) + 2
-            top = max(self.y_of(label.value) - em, -0.1 * em)
-            box = QRectF(self.x_of(label.time) - width / 2, top, width, em)
-            if not any(
-                box.left() < other.right() and other.left() < box.right() for other in taken
-            ):
-                taken.append(box)
-                self.write(painter, box, label.text, self.colour())
+        shown = labels[first:last] if last - first < self.plot.width() / 4 else ()
+        taken, metrics = bytearray(self.width()), painter.fontMetrics()
+        painter.setPen(self.colour())
+        for label in sorted(shown, key=lambda each: -each.value):
+            width = metrics.horizontalAdvance(label.text) + 2
+            left = int(self.x_of(label.time) - width / 2)
+            if not any(taken[left : left + width]):
+                taken[left : left + width] = b"x" * width
+                painter.drawText(
+                    left + 1, int(max(self.y_of(label.value) - 3, 0.7 * em)), label.text
+                )
 
     def _draw_triangles(self, painter: QPainter, times: Array | None, recorded: bool) -> None:
         if times is None:
             return
         shown = times[(times >= self.timeline.start) & (times <= self.timeline.end)]
         base, size = (self.plot.height() - 0.5, -self.em / 2.6) if recorded else (1, self.em / 2.6)
+        triangle = QPolygonF(
+            [QPointF(-size / 2, base), QPointF(size / 2, base), QPointF(0, base + size)]
+        )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(self.colour() if recorded else Qt.PenStyle.NoPen)
         painter.setBrush(self.colour(Role.Base) if recorded else self.colour())
-        for x in self.x_of(shown) if len(shown) < self.plot.width() / 3 else ():
-            corners = (x - size / 2, base), (x + size / 2, base), (x, base + size)
-            painter.drawPolygon([QPointF(*corner) for corner in corners])
+        for x in self.x_of(shown).tolist() if len(shown) < self.plot.width() / 4 else ():
+            painter.drawConvexPolygon(triangle.translated(x, 0))
 
 
 def _value(curve: Curve, time: float) -> float:

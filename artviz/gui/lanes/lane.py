@@ -7,7 +7,7 @@ cross a dozen lanes in a few milliseconds.
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from artviz.gui.lanes.strokes import ticks
@@ -37,11 +37,14 @@ class LaneView(QWidget):
         self.bold = False
         self._picture: QPixmap | None = None
         self._drawn: object = None
+        self._cursor: tuple[int, object] = (0, None)
+        self._title_bottom = 0.0
         self.setToolTip(tip)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         timeline.view_changed.connect(self.update)
-        timeline.cursor_changed.connect(self.update)
+        timeline.cursor_changed.connect(self._move_cursor)
+        self.resizeEvent()
 
     # What a kind of lane fills in.
 
@@ -64,32 +67,29 @@ class LaneView(QWidget):
 
     # Geometry. Sizes follow the font, so that presentation mode is a change of font.
 
-    @property
-    def em(self) -> int:
-        return self.fontMetrics().height()
-
-    @property
-    def plot(self) -> QRectF:
-        left = self.fontMetrics().horizontalAdvance("▾ Tongue dorsum y −00") + 12
-        return QRectF(left, 0, max(self.width() - left, 2), max(self.height() - 1, 2))
+    def resizeEvent(self, event: QResizeEvent | None = None) -> None:
+        metrics = self.fontMetrics()
+        left = metrics.horizontalAdvance("▾ Tongue dorsum y −00") + 12
+        self.em = metrics.height()
+        self.plot = QRectF(left, 0, max(self.width() - left, 2), max(self.height() - 1, 2))
+        self._left, self._width, self._height = left, self.plot.width(), self.plot.height()
 
     @property
     def pixels(self) -> int:
-        return int(self.plot.width() * self.devicePixelRatioF())
+        return int(self._width * self.devicePixelRatioF())
 
     def x_of(self, time: Any) -> Any:
-        plot = self.plot
-        return plot.left() + (time - self.timeline.start) * (plot.width() / self.timeline.span)
+        return self._left + (time - self.timeline.start) * (self._width / self.timeline.span)
 
     def time_at(self, x: Any) -> Any:
-        plot = self.plot
-        return self.timeline.start + (x - plot.left()) * (self.timeline.span / plot.width())
+        return self.timeline.start + (x - self._left) * (self.timeline.span / self._width)
 
     def y_of(self, value: Any) -> Any:
         low, high = self.limits
-        return (high - value) * ((self.height() - 1) / (high - low))
+        return (high - value) * (self._height / (high - low))
 
     def fit_height(self) -> None:
+        self.resizeEvent()
         stretches = self.STRETCH and not self.folded
         height = round(self.em * (1.3 if self.folded else self.LINES))
         self.setMinimumHeight(height)
@@ -104,6 +104,15 @@ class LaneView(QWidget):
     def refresh(self) -> None:
         self._picture = None
         self.update()
+
+    def _move_cursor(self) -> None:
+        """Repaint no more than where the cursor was and is, and the readouts."""
+        (was, selection), x = self._cursor, int(self.x_of(self.timeline.cursor))
+        if selection != self.timeline.selection or not 0 <= x <= self.width():
+            self.update()
+        else:
+            for left, width in ((was - 3, 7), (x - 3, 7), (0, self._left if self.unit else 0)):
+                self.update(left, 0, width, self.height())
 
     def colour(self, role: Role = Role.Text) -> QColor:
         return self.palette().color(role)
@@ -141,12 +150,13 @@ class LaneView(QWidget):
             painter.drawPixmap(0, 0, self._picture)
             if self.hasFocus():
                 painter.fillRect(0, 0, 3, self.height(), self.colour(Role.Highlight))
-            if not self.folded:
+            if self.unit and not self.folded:
                 self._paint_readouts(painter)
-                self._paint_cursor(painter)
+            self._paint_cursor(painter)
 
     def _paint_picture(self) -> QPixmap:
-        picture = QPixmap(self.size() * self.devicePixelRatioF())
+        size = self.size() * self.devicePixelRatioF()
+        picture = self._picture if self._picture and self._picture.size() == size else QPixmap(size)
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         picture.fill(self.colour(Role.Window))
         plot = self.plot
@@ -156,7 +166,9 @@ class LaneView(QWidget):
             if self.title:
                 title = f"{'▸' if self.folded else '▾'} {self.title}"
                 painter.setPen(self.colour())
-                painter.drawText(self._title_box(), Qt.TextFlag.TextWordWrap, title)
+                box = self._title_box()
+                painter.drawText(box, Qt.TextFlag.TextWordWrap, title)
+                self._title_bottom = box.bottom()
             if not self.folded:
                 painter.fillRect(plot, self.colour(Role.Base))
                 painter.setClipRect(plot)
@@ -172,7 +184,7 @@ class LaneView(QWidget):
 
     def _paint_readouts(self, painter: QPainter) -> None:
         """Under the title: the values, then their unit."""
-        box = QRectF(self.em, self._title_box().bottom(), self.plot.left() - 2.5 * self.em, self.em)
+        box = QRectF(self.em, self._title_bottom, self.plot.left() - 2.5 * self.em, self.em)
         unit = (self.unit, self.colour(Role.PlaceholderText))
         for text, colour in (*self.readouts(self.timeline.cursor), unit):
             width = painter.fontMetrics().horizontalAdvance(f"{text} ")
@@ -180,7 +192,8 @@ class LaneView(QWidget):
                 box.setLeft(self.em)
                 box.translate(0, self.em)
             if box.bottom() < self.height():
-                self.write(painter, box, text, colour, LEFT)
+                painter.setPen(colour)
+                painter.drawText(box, text)
             box.setLeft(box.left() + width)
 
     def _paint_cursor(self, painter: QPainter) -> None:
@@ -190,5 +203,6 @@ class LaneView(QWidget):
             left, right = (min(max(self.x_of(t), 0), self.width()) for t in self.timeline.selection)
             painter.fillRect(QRectF(left, 0, right - left, self.height()), faded(highlight, 0.16))
         x = self.x_of(self.timeline.cursor)
+        self._cursor = int(min(max(x, -9), 30_000)), self.timeline.selection
         painter.setPen(QPen(highlight, 3 if self.bold else 1))
         painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))

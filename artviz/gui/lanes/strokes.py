@@ -6,9 +6,9 @@ Qt strokes a long, thick path slowly, and separate segments quickly.
 from collections.abc import Callable
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
+from shiboken6 import Shiboken
 
 from artviz.base.signals import Array
 
@@ -25,7 +25,7 @@ def signal(
     dashed: bool = False,
 ) -> None:
     """Evenly spaced `values` from one x to another: a line, or from afar the band that it fills."""
-    across = _across(painter, ends)
+    across = pixels_between(painter, ends)
     if len(values) > 3 * len(across):
         least, greatest = _extremes(values, len(across))
         columns(painter, across, y_of(greatest) - width / 2, y_of(least) + width / 2, colour)
@@ -51,7 +51,7 @@ def band(
     colour: QColor,
 ) -> None:
     """Fill between two evenly spaced signals."""
-    across = _across(painter, ends)
+    across = pixels_between(painter, ends)
     if len(low) > len(across):
         low, high = _extremes(low, len(across))[0], _extremes(high, len(across))[1]
     elif len(low):
@@ -82,7 +82,7 @@ def ticks(low: float, high: float, most: float) -> Array:
     return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0  # Never -0.
 
 
-def _across(painter: QPainter, ends: tuple[float, float]) -> Array:
+def pixels_between(painter: QPainter, ends: tuple[float, float]) -> Array:
     """The middle of each device pixel between two x."""
     ratio = painter.device().devicePixelRatioF()
     first, last = (int(end * ratio) for end in ends)
@@ -98,10 +98,7 @@ def _extremes(values: Array, count: int) -> tuple[Array, Array]:
 
 
 def _segments(painter: QPainter, *ends: Array) -> None:
-    rows = np.column_stack(ends)
-    rows = rows[np.isfinite(rows).all(axis=1)]
-    if len(rows):
-        lines = PrimitiveArray(QLineF, 4)
-        lines.resize(len(rows))
-        lines.ndarray()[:] = np.clip(rows, -30_000, 30_000)
-        painter.drawLines(*lines.drawargs())
+    rows = np.stack(ends, axis=1, dtype=np.float64)
+    rows = rows[np.isfinite(rows.sum(axis=1))].clip(-30_000, 30_000)
+    if len(rows):  # A row of four doubles is laid out as a QLineF is.
+        painter.drawLines(Shiboken.wrapInstance(rows.ctypes.data, QLineF), len(rows))
