@@ -1,0 +1,61 @@
+"""What PyInstaller puts in the standalone app. Run build.py, which draws the icon first."""
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+from artviz.base.folders import RESOURCES
+from artviz.base.version import __version__
+
+HERE = Path(SPECPATH)
+ICON = str(Path(workpath).parent / "icon.png")
+# These load the system's own drivers and settings, so they must be the system's own.
+FROM_THE_SYSTEM = ("libasound.so", "libfontconfig.so", "libgcc_s.so", "libstdc++.so")
+
+analysis = Analysis(
+    [str(HERE / "launch.py")],
+    pathex=[str(HERE.parent)],
+    datas=[
+        (str(RESOURCES), "artviz/resources"),
+        *collect_data_files("pocketsphinx"),
+        *collect_data_files("vocaltractlab_cython", includes=["resources"]),
+        *copy_metadata("artviz", recursive=True),  # With every library's licence.
+    ],
+    # Commands and workers' jobs are imported by name, and compiled modules hide their imports.
+    hiddenimports=[
+        name
+        for package in ("artviz", "pocketsphinx", "vocaltractlab_cython")
+        for name in collect_submodules(package)
+    ],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
+    excludes=["tkinter", "pytest", "numba", "sklearn", "pyqtgraph.examples", "pyqtgraph.opengl"],
+)
+binaries = [each for each in analysis.binaries if not each[0].startswith(FROM_THE_SYSTEM)]
+modules = PYZ(analysis.pure)
+
+
+def program(name, console):
+    icon = None if sys.platform == "linux" else ICON
+    return EXE(
+        modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon
+    )
+
+
+# On Windows a program has either a console or none, so the commands get one of their own.
+programs = [program("artviz", console=sys.platform == "linux")]
+if sys.platform == "win32":
+    programs.append(program("artviz-cli", console=True))
+folder = COLLECT(*programs, binaries, analysis.datas, name="artviz")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="artviz.app",
+        icon=ICON,
+        version=__version__,
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "NSMicrophoneUsageDescription": "artviz records your speech to show its movements.",
+        },
+    )

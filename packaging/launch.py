@@ -1,0 +1,25 @@
+"""Where the standalone app starts."""
+
+import ctypes.util
+import os
+import sys
+from pathlib import Path
+
+from artviz.__main__ import main
+
+_find_installed = ctypes.util.find_library
+
+
+def find_library(name: str) -> str | None:
+    """The system's, else the app's own: sounddevice would not look there for PortAudio."""
+    own = Path(sys._MEIPASS).glob(f"lib{name}.so*")
+    return _find_installed(name) or next(map(str, own), None)
+
+
+if sys.platform == "linux":
+    ctypes.util.find_library = find_library
+    # The app's libraries must not be forced on what it starts, such as a spreadsheet.
+    os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+if sys.stderr is None:  # Windows' windowed program has no streams, and libraries print.
+    sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+sys.exit(main())
