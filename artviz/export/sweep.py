@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from artviz.base.files import atomic
 from artviz.data import palette
 from artviz.data.settings import METHODS, Method
 from artviz.data.sweep import KS, NDS, Sweep
+from artviz.export.printing import save_figure
 from artviz.formats.table import write_table
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ def export_sweep(folder: Path, sweep: Sweep) -> list[Path]:
     )
     for number, draw in enumerate(sweep_figures(sweep).values(), 1):
         paths.append(folder / f"figure{number}.pdf")
-        with atomic(paths[-1]) as draft:
-            draw().savefig(draft)
+        save_figure(paths[-1], draw)
     return paths
 
 
@@ -52,13 +51,11 @@ def sweep_figures(sweep: Sweep) -> dict[str, Callable[[], "Figure"]]:
 def _figure(sweep: Sweep, title: str, draw: Callable[["Figure", Sweep], None]) -> "Figure":
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7.5, 5.5), layout="constrained")
+    figure = Figure(figsize=(6.7, 4.8), layout="constrained")
     speaker = f"{sweep.speaker} (synthetic)" if sweep.synthetic else sweep.speaker
-    figure.suptitle(f"{title}: {speaker}", parse_math=False)
-    figure.supxlabel(sweep.protocol, fontsize="x-small")
+    figure.suptitle(f"{title}: {speaker}")
+    figure.supxlabel(sweep.protocol, fontsize="medium")
     draw(figure, sweep)
-    for axes in figure.axes:
-        axes.spines[["top", "right"]].set_visible(False)
     return figure
 
 
@@ -90,7 +87,7 @@ def _against_k_and_nd(figure: "Figure", sweep: Sweep) -> None:
 def _finish_k_axes(axes: Any) -> None:
     axes.set(xscale="log", xlabel="K (neighbours)", ylabel="mRMSE (mm)")
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.legend(frameon=False, fontsize="small")
+    axes.legend()
 
 
 def _methods(figure: "Figure", sweep: Sweep, nd: int) -> None:
@@ -106,13 +103,13 @@ def _methods(figure: "Figure", sweep: Sweep, nd: int) -> None:
         errors.bar(shifted, [*sweep.rmse[method][row, nd], best.mrmse], **style)
         correlations.bar(shifted, [*best.r, best.mcc], **style)
     errors.margins(y=0.2)
-    errors.legend(frameon=False, fontsize="small", ncols=3, loc="upper center")
+    errors.legend(ncols=3, loc="upper center")
     for axes, measure, unit in ((errors, "mRMSE", "RMSE (mm)"), (correlations, "mCC", "r")):
         tests = (
             f"{each.first} against {each.second}: p = {each.p:.2g}"
             for each in sweep.comparisons
             if (each.nd, each.measure) == (nd, measure)
         )
-        axes.set_title(f"{measure}, {'; '.join(tests)}", fontsize="x-small")
-        axes.set_xticks(places, [*sweep.channels, "mean"], fontsize="small", parse_math=False)
+        axes.set_title(f"{measure}, {'; '.join(tests)}", fontsize="medium")
+        axes.set_xticks(places, [*sweep.channels, "mean"])
         axes.set_ylabel(unit)

@@ -13,7 +13,7 @@ from artviz.inversion.search import Search
 
 _NEAREST = 0.01  # Of the space's radius: the floor under the distances.
 _STRIDE = 128  # The running sums are kept at multiples of this many neighbours.
-_ROWS = 8192  # Neighbours gathered at once: few enough to stay in the processor's cache.
+_BLOCK = 16  # Frames at once: their neighbours stay in the processor's cache.
 
 
 class Neighbourhoods:
@@ -58,7 +58,7 @@ class Neighbourhoods:
             plane = np.linalg.solve(gram, self._queries[block, :, None].astype(dtype))
             weights[block] = (rows @ plane)[..., 0] * closeness
 
-        in_blocks(solve, len(weights), _block(k))
+        in_blocks(solve, len(weights), _BLOCK)
         return weights / weights.sum(axis=1, keepdims=True)
 
     def moments(self, estimating: Array, weights: Array, targets: Array) -> tuple[Array, Array]:
@@ -75,7 +75,7 @@ class Neighbourhoods:
             sums[block, :2] = both[block] @ values
             sums[block, 2:] = both[block, 1:] @ np.square(values, out=values)
 
-        in_blocks(add, frames, 4 * _block(k))
+        in_blocks(add, frames, 4 * _BLOCK)
         return sums[:, 0], (sums[:, 2] - sums[:, 1] ** 2).clip(0)
 
     def _running_sum(self, count: int) -> Array:
@@ -92,7 +92,7 @@ class Neighbourhoods:
                 if earlier is not None:
                     total[block] += earlier[block]
 
-            in_blocks(add, len(total), _block(_STRIDE))
+            in_blocks(add, len(total), 2 * _BLOCK)
             self._sums[count] = total
         return self._sums[count]
 
@@ -100,7 +100,3 @@ class Neighbourhoods:
 def _gram(rows: Array, weights: Array) -> Array:
     scaled = rows * np.sqrt(weights, dtype=rows.dtype)[..., None]
     return scaled.swapaxes(1, 2) @ scaled  # NumPy sees the symmetry, and does half the work.
-
-
-def _block(k: int) -> int:
-    return _ROWS // max(k, 256)

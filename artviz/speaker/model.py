@@ -16,7 +16,7 @@ from artviz.speaker.space import Space
 from artviz.speaker.speaker import Speaker
 from artviz.speaker.training import Training
 
-_LEAST_VARIANCE = 0.02  # As a share of the training data's. One neighbour has none of its own.
+_LEAST_VARIANCE = 0.1  # As a share of the training data's. One neighbour has none of its own.
 # The final low-pass cuts at these multiples of a channel's root mean square frequency.
 _CUTOFF_MMSE, _CUTOFF_MLTE = 2.5, 4.0
 _FREQUENCY_RANGE_HZ = (1.2, 5.0)

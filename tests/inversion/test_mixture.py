@@ -2,35 +2,40 @@ import numpy as np
 from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
+from artviz.base.signals import rmse
 from artviz.inversion import mixture
 from artviz.inversion.mixture import fit_mixture
 
 
 def sample(seed, count):
-    rng = np.random.default_rng(seed)
-    points = rng.normal(size=(count, 3))
-    targets = np.column_stack([np.sin(2 * points[:, 0]), 10 * np.abs(points[:, 1])])
-    return points, targets + rng.normal(0, [0.1, 1], targets.shape)
+    """Three overlapping clusters of points, each with its own linear map to the targets."""
+    rng, fixed = np.random.default_rng(seed), np.random.default_rng(2)
+    clusters = rng.integers(3, size=count)
+    points = rng.normal(size=(count, 3)) + 3 * np.eye(3)[clusters]
+    targets = np.einsum("nd,ndt->nt", points, fixed.normal(size=(3, 3, 2))[clusters])
+    return points, (targets + rng.normal(0, 0.5, targets.shape)) * [1, 10]
 
 
 def textbook_regression(fitted, points):
-    shares, estimates = [], []
+    """The conditional mean and variance of the targets under scikit-learn's mixture."""
+    shares, estimates, squares = [], [], []
     for weight, mean, cov in zip(fitted.weights_, fitted.means_, fitted.covariances_, strict=True):
+        slopes = np.linalg.solve(cov[:3, :3], cov[:3, 3:])
         shares.append(weight * multivariate_normal(mean[:3], cov[:3, :3]).pdf(points))
-        estimates.append(mean[3:] + (points - mean[:3]) @ np.linalg.solve(cov[:3, :3], cov[:3, 3:]))
-    return np.einsum("mn,mnt->nt", shares / np.sum(shares, axis=0), estimates)
+        estimates.append(mean[3:] + (points - mean[:3]) @ slopes)
+        squares.append(estimates[-1] ** 2 + np.diag(cov[3:, 3:] - cov[3:, :3] @ slopes))
+    mean, square = np.einsum("mn,amnt->ant", shares / np.sum(shares, axis=0), [estimates, squares])
+    return mean, square - mean**2
 
 
-def test_it_regresses_as_well_as_scikit_learns_and_knows_its_error(monkeypatch):
-    monkeypatch.setattr(mixture, "COMPONENTS", 16)
-    monkeypatch.setattr(mixture, "_PRIOR_FRAMES", 1)  # The reference has none.
+def test_it_regresses_as_scikit_learns_does(monkeypatch):
+    monkeypatch.setattr(mixture, "COMPONENTS", 12)
     (points, targets), (queries, truth) = sample(0, 12_000), sample(1, 2000)
     means, variances = fit_mixture(points, targets).regress(queries)
-    reference = GaussianMixture(16, random_state=0).fit(np.hstack([points, targets])[:4000])
-    errors = np.square(means - truth).mean(axis=0)
-    expected = np.square(textbook_regression(reference, queries) - truth).mean(axis=0)
-    assert (np.sqrt(errors) < 1.15 * np.sqrt(expected)).all()
-    np.testing.assert_allclose(variances.mean(axis=0), errors, rtol=0.6)
+    reference = GaussianMixture(3, random_state=0).fit(np.hstack([points, targets]))
+    expected_means, expected_variances = textbook_regression(reference, queries)
+    np.testing.assert_allclose(rmse(means, truth), rmse(expected_means, truth), rtol=0.05)
+    np.testing.assert_allclose(variances.mean(axis=0), expected_variances.mean(axis=0), rtol=0.2)
 
 
 def test_a_handful_of_frames_and_a_still_channel_are_enough():
