@@ -57,9 +57,8 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
 
 
 def _report(speaker: Speaker, settings: Settings, result: Evaluation) -> Iterator[str]:
-    name = f"{speaker.name} (synthetic)" if speaker.corpus.synthetic else speaker.name
     accuracy = result.accuracy
-    yield f"{name}: {len(result.by_utterance)} utterances, {result.frames:,} frames."
+    yield f"{speaker.corpus.title}: {len(result.by_utterance)} utterances, {result.frames:,} frames."
     yield _described(settings)
     yield result.protocol
     yield f"\n{'':<32}{'RMSE, mm':>8}{'r':>7}"

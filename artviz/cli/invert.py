@@ -97,13 +97,16 @@ def _invert(inverter: Inverter, target: Path, settings: Settings, progress: Prog
         own_voice=identity.own_voice,
         held_out_fold=identity.fold,
     )
-    name = f"the synthetic speaker {corpus.name}" if corpus.synthetic else corpus.name
     if identity.fold is not None:
-        note = f"positions of {name}, with this sentence left out of training."
+        note = f"positions of {corpus.title}, with this sentence left out of training."
     elif identity.own_voice:
-        note = f"positions of {name}."
+        note = f"positions of {corpus.title}."
     elif settings.features == "neural":
-        note = f"positions of {name}, not this voice's own: compare shapes, not millimetres."
+        note = (
+            f"positions of {corpus.title}, not this voice's own: compare shapes, not millimetres."
+        )
     else:
-        note = f"positions of {name}. MFCCs are unreliable on any other voice: prefer neural."
+        note = (
+            f"positions of {corpus.title}. MFCCs are unreliable on any other voice: prefer neural."
+        )
     return " ".join(filter(None, [note, audio_problem(audio)]))

@@ -38,10 +38,10 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
     prepare(settings.features, progress)
     (result,) = deque(sweep(speaker, settings, progress), maxlen=1)
     table, *_ = export_sweep(arguments.output, result)
-    facts = {"speaker": speaker.name, "synthetic": result.synthetic, "protocol": result.protocol}
+    facts = {"speaker": result.speaker, "protocol": result.protocol}
     record_settings(table, settings, **facts)
     progress.clear()
-    print(f"{speaker.name}{' (synthetic)' if result.synthetic else ''}: {result.protocol}")
+    print(f"{result.speaker}: {result.protocol}")
     for method, errors in result.mrmse.items():
         row, nd = divmod(int(np.argmin(errors)), errors.shape[1])
         k = "" if method == "gmm" else f"K = {KS[row]}, "

@@ -30,7 +30,7 @@ class Comparison:
 @dataclass(frozen=True, eq=False)
 class Sweep:
     speaker: str
-    synthetic: bool
+    """The corpus's title."""
     channels: tuple[str, ...]
     rmse: Mapping[Method, Array]
     """In mm, shape (KS, NDS, channels); (1, 2, channels) for `gmm`, which comes last."""

@@ -38,10 +38,7 @@ def sweep(speaker: Speaker, settings: Settings, progress: Progress = silent) -> 
         pooled = {method: np.sum([*each.values()], axis=0) for method, each in tallies.items()}
         rmse = {method: rmse_of(sums) for method, sums in pooled.items()}
         r = {method: correlation_of(sums) for method, sums in pooled.items()}
-        corpus = speaker.corpus
-        return Sweep(
-            corpus.name, corpus.synthetic, speaker.channels(), rmse, r, handling, scored, total
-        )
+        return Sweep(speaker.corpus.title, speaker.channels(), rmse, r, handling, scored, total)
 
     local = held_out(speaker, settings, max(KS), "Trying every K and ND", progress)
     for scored, (name, regression, measured, step) in enumerate(local, 1):

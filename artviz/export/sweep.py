@@ -52,8 +52,7 @@ def _figure(sweep: Sweep, title: str, draw: Callable[["Figure", Sweep], None]) -
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(6.7, 4.8), layout="constrained")
-    speaker = f"{sweep.speaker} (synthetic)" if sweep.synthetic else sweep.speaker
-    figure.suptitle(f"{title}: {speaker}")
+    figure.suptitle(f"{title}: {sweep.speaker}")
     figure.supxlabel(sweep.protocol, fontsize="medium")
     draw(figure, sweep)
     return figure
