@@ -16,8 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from artviz.gui import commands
-from artviz.gui.actions import Actions
+from artviz.gui.commands.actions import Actions
 from artviz.gui.flows.errands import Errands
 from artviz.gui.flows.exporting import Exporting
 from artviz.gui.flows.failing import report
@@ -69,7 +68,7 @@ class Window(QMainWindow):
             "Open recent": self.opening.list_recent,
             "Microphone": self.sounding.list_microphones,
         }
-        self.commands = Actions(self, commands.menus(self), fillers)
+        self.commands = Actions(self, fillers)
 
         self.tools = ToolBar(
             self.session,
