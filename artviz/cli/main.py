@@ -21,6 +21,7 @@ COMMANDS = {
     "landmarks": "measure every token of a word or phone sequence",
     "figure": "draw an utterance for publication",
     "download": "fetch a MOCHA-TIMIT speaker or the neural encoder",
+    "classroom": "prepare a folder for computers without a network",
 }
 
 

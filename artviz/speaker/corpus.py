@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from artviz.base import classroom
 from artviz.base.errors import EXPECTED, ArtvizError
 from artviz.base.folders import RESOURCES
 from artviz.base.progress import Progress, silent
@@ -18,19 +19,16 @@ from artviz.formats.ema import NeedsMapping, read_ema
 from artviz.formats.folds import read_folds
 from artviz.formats.labels import read_labels
 from artviz.formats.palate import read_palate
+from artviz.formats.record import record_path
 from artviz.formats.utterance import Files, files_of, read_utterance
-from artviz.speaker.companions import PROMPTS as PROMPTS
-from artviz.speaker.companions import SYNTHETIC_MARK, paths_of, sensor_maps
+from artviz.speaker.companions import LICENCE, SYNTHETIC_MARK, paths_of, sensor_maps
 from artviz.speaker.file_facts import digest, digest_of, facts
 from artviz.speaker.layout import Layout, layout_of, listing
 from artviz.speaker.layout import SeveralSpeakers as SeveralSpeakers
-from artviz.speaker.sentences import (
-    listed_prompts,
-    prompts_of,
-    sentences_of,
-)
+from artviz.speaker.sentences import listed_prompts, prompt_list, prompts_of, sentences_of
 
 DEMO = "demo"
+_FOLDS = "folds.csv"
 _KNOWN_CORRUPT = {"msak0_118": "tongue tip sensor", "msak0_268": "audio"}
 _ALPHABET_SAMPLE = 200  # Labels: plenty to tell the alphabets apart.
 
@@ -108,6 +106,16 @@ class Corpus:
                 break
         return alphabet_of(labels) if labels else None
 
+    def paths(self) -> list[Path]:
+        """The files that a copy must have, and no others that happen to lie with them."""
+        extras, names = self.layout.extras, [entry.name for entry in self.entries]
+        signals = [path for entry in self.entries for path in paths_of(entry.files)]
+        texts = [_FOLDS, SYNTHETIC_MARK, LICENCE, *(f"{name}.txt" for name in names)]
+        texts += [record_path(path).name for path in signals]
+        beside = [prompt_list(names, extras), *(extras.get(name.lower()) for name in texts)]
+        beside += [*self.layout.palates, *sensor_maps(self.entries[0].files)]
+        return list(dict.fromkeys([*signals, *filter(None, beside)]))
+
     def entry(self, name: str) -> Entry:
         if name not in self._by_name:
             raise ArtvizError(f"{self.name} has no utterance called {name}.")
@@ -142,6 +150,7 @@ def open_corpus(path: Path | str, folds: Path | None = None, progress: Progress 
     """
     location = _demo_folder() if str(path) == DEMO else Path(path).expanduser().resolve()
     layout = layout_of(location, progress)
+    classroom.notice(layout.folder)
     skipped = tuple(_unusable(layout.utterances))
     left_out = {each.name for each in skipped}
     usable = [files for files in layout.utterances if files.name not in left_out]
@@ -150,7 +159,7 @@ def open_corpus(path: Path | str, folds: Path | None = None, progress: Progress 
         raise ArtvizError(f"{layout.name} has no complete utterance. {name}: {reason}")
     _require_sensor_names(usable)
     names = [files.name for files in usable]
-    table = folds or layout.extras.get("folds.csv")
+    table = folds or layout.extras.get(_FOLDS)
     fold_of, sentence_ids = read_folds(table, names, complete=bool(folds)) if table else ({}, {})
     prompts = prompts_of(usable, layout.extras, progress)
     sentences = sentences_of(prompts, sentence_ids)

@@ -31,16 +31,21 @@ def prompts_of(
 
 def listed_prompts(names: Sequence[str], extras: Mapping[str, Path]) -> dict[str, str]:
     """From `<name>.txt`, else from the prompt list, among `extras` (files by lower-case name)."""
-    path = extras.get(PROMPTS) or extras.get(MOCHA_PROMPTS)
-    if path is None and extras and MOCHA_SPEAKER.fullmatch(speaker_of(names[0])):
-        # MOCHA's speakers share one list, which people keep above their folders.
-        above = next(iter(extras.values())).absolute().parents[1:3]
-        path = next(filter(Path.is_file, (each / MOCHA_PROMPTS for each in above)), None)
+    path = prompt_list(names, extras)
     listed = read_prompts(path) if path else {}
     return {
         name: _own_prompt(extras.get(f"{name}.txt".lower())) or prompt_for(name, listed)
         for name in names
     }
+
+
+def prompt_list(names: Sequence[str], extras: Mapping[str, Path]) -> Path | None:
+    path = extras.get(PROMPTS) or extras.get(MOCHA_PROMPTS)
+    if path is None and extras and MOCHA_SPEAKER.fullmatch(speaker_of(names[0])):
+        # MOCHA's speakers share one list, which people keep above their folders.
+        above = next(iter(extras.values())).absolute().parents[1:3]
+        path = next(filter(Path.is_file, (each / MOCHA_PROMPTS for each in above)), None)
+    return path
 
 
 def sentences_of(prompts: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:

@@ -1,0 +1,23 @@
+"""`artviz classroom`: one folder for computers without a network."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from artviz.cli.encoder import prepare
+from artviz.cli.options import add_speaker
+from artviz.cli.progress import ProgressBar
+from artviz.export.classroom import prepare_classroom
+from artviz.speaker.speaker import open_speaker
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty folder")
+    add_speaker(parser)
+
+
+def run(arguments: Namespace, progress: ProgressBar) -> None:
+    speaker = open_speaker(arguments.speaker, progress=progress)
+    prepare("neural", progress)
+    prepare_classroom(arguments.folder, speaker, progress)
+    progress.clear()
+    print(f"{arguments.folder}: {speaker.name}, fitted. On any computer, open it as a corpus.")
