@@ -18,7 +18,7 @@ analysis = Analysis(
     pathex=[str(HERE.parent)],
     datas=[
         (str(RESOURCES), "artviz/resources"),
-        *collect_data_files("pocketsphinx"),
+        *collect_data_files("pocketsphinx", excludes=["**/en-us.lm.bin"]),  # No words are decoded.
         *collect_data_files("vocaltractlab_cython", includes=["resources"]),
         *copy_metadata("artviz", recursive=True),  # With every library's licence.
     ],
