@@ -5,6 +5,7 @@ from pathlib import Path
 from artviz.base.errors import ArtvizError
 
 MAX_AUDIO_SECONDS = 2 * 3600
+MAX_IMITATION_SECONDS = 40
 MAX_AUDIO_SAMPLES = MAX_AUDIO_SECONDS * 48_000
 MAX_LABEL_BYTES = 64 * 2**20
 MAX_TEXT_BYTES = 256 * 2**20

@@ -27,18 +27,22 @@ class Graph:
         self._graph.node.append(node)
         return output
 
-    def product(self, x: str, weights: Array) -> str:
-        """`x` (..., inputs) times `weights` (outputs, inputs), both rounded to 8 bits."""
+    def product(self, x: str, weights: Array, signed: bool = True) -> str:
+        """`x` (frames, inputs) times `weights` (outputs, inputs), both rounded to 8 bits."""
         weights = weights.reshape(len(weights), -1)
         # AVX2 adds the products of adjacent inputs in 16 bits: a pair may total 128 and no more.
         size = np.abs(weights)
-        step = (size[:, ::2] + size[:, 1::2]).max(axis=1) / 127
-        integers = np.rint(weights / step[:, None]).astype(np.int8).T
-        # Each frame has its own scale, or the quiet ones would be rounded away.
-        peak = self("Add", self("ReduceMax", self("Abs", x), [-1]), np.float32(1e-12))
-        unit = self("Div", x, peak)
-        result = self("DynamicQuantizeMatMul", unit, integers, step, domain="com.microsoft")
-        return self("Mul", result, peak)
+        steps = (size[:, ::2] + size[:, 1::2]).max(axis=1) / 127
+        integers = np.rint(weights / steps[:, None]).astype(np.int8).T
+        # Each frame has its own step, or the quiet ones would be rounded away.
+        zero, peak = np.uint8(128 * signed), self("ReduceMax", x, [1], keepdims=0)
+        if signed:
+            peak = self("Max", peak, self("Neg", self("ReduceMin", x, [1], keepdims=0)))
+        step = self("Div", self("Max", peak, np.float32(1e-12)), np.float32(255 - zero))
+        rounded = self("QuantizeLinear", x, step, self("Expand", zero, self("Shape", step)), axis=0)
+        operands = rounded, integers, np.float32(1), steps, zero
+        result = self("MatMulIntegerToFloat", *operands, domain="com.microsoft")
+        return self("Mul", result, self("Unsqueeze", step, [1]))
 
     def serialised(self, inputs: Sequence[str], output: str) -> bytes:
         """The finished model. Its inputs and output are float32."""

@@ -3,18 +3,19 @@
 Time runs along axis 0 throughout, so that the convolutions are matrix products like the rest.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from artviz.base.signals import Array
 from artviz.features.graph import Graph
-
-Weights = Callable[[str], Array]
-"""Gives a tensor by its name in the checkpoint, without the leading `wav2vec2.`."""
+from artviz.features.weights import Weights
 
 WIDTH = 768
 _HEADS = 12
+_GROUPS, _TAPS = 16, 128  # Of the positional convolution.
+_STRONG = 416  # Of the first layer's 512 channels.
 _KERNELS = (3, 3, 3, 2, 2)  # Of the convolutions after the first two. Each has stride 2.
 
 
@@ -31,10 +32,13 @@ def convolutions(weights: Weights) -> bytes:
 
     # GELU(y) is y / 2 plus an even part. The second layer all but cancels the former, which 8 bits
     # are too coarse for; being linear in the windows, it is cheap to take exactly.
-    half = g("Mul", "filters", np.float32(0.5))
-    even = g("Gemm", "windows", half, g("Gelu", g("MatMul", "windows", "filters")), alpha=-1.0)
-    linear = g("Flatten", g("MatMul", half, kernel(1).transpose(1, 2, 0)), axis=2)
-    x = g.product(_taps(g, even, 3), kernel(1))
+    linear = g("Flatten", g("MatMul", "filters", kernel(1).transpose(1, 2, 0) / 2), axis=2)
+    # The even part grows with the square of a channel's gain. The weakest are lost in the rounding.
+    gain = weights("feature_extractor.conv_layers.0.layer_norm.weight")
+    strong = np.argsort(gain**2 * np.linalg.norm(kernel(1), axis=(0, 1)))[-_STRONG:]
+    filters = g("Gather", "filters", strong, axis=1)
+    even = g("Gemm", "windows", filters, g("Gelu", g("MatMul", "windows", filters)), alpha=-0.5)
+    x = g.product(_taps(g, even, 3), kernel(1)[..., strong], signed=False)
     x = g("Gelu", g("Gemm", _taps(g, "windows", 3), linear, x))
     for layer, taps in enumerate(_KERNELS, 2):
         x = g("Gelu", g.product(_taps(g, x, taps), kernel(layer)))
@@ -43,26 +47,42 @@ def convolutions(weights: Weights) -> bytes:
     return g.serialised(["windows", "filters"], x)
 
 
+class Positions:
+    """The positional convolution. With 128 taps, it is several times faster by FFT."""
+
+    def __init__(self, weights: Weights) -> None:
+        name = "encoder.pos_conv_embed.conv"
+        direction = weights(f"{name}.weight_v")
+        kernel = weights(f"{name}.weight_g") * direction / np.linalg.norm(direction, axis=(0, 1))
+        self._bias = weights(f"{name}.bias")
+        self._spectra = np.empty((_TAPS + 1, _GROUPS, *[WIDTH // _GROUPS] * 2), np.complex64)
+        for group, taps in enumerate(np.split(kernel, _GROUPS)):
+            self._spectra[:, group] = np.fft.rfft(taps, 2 * _TAPS).conj().T
+
+    def __call__(self, frames: Array) -> Array:
+        count = len(frames)
+        padded = np.pad(frames, ((_TAPS // 2, _TAPS // 2 + -count % _TAPS), (0, 0)))
+        blocks = np.fft.rfft(sliding_window_view(padded, 2 * _TAPS, axis=0)[::_TAPS])
+        grouped = blocks.reshape(len(blocks), _GROUPS, -1, _TAPS + 1).transpose(3, 1, 0, 2)
+        filtered = np.fft.irfft(np.ascontiguousarray(grouped) @ self._spectra, axis=0)[:_TAPS]
+        return filtered.transpose(2, 0, 1, 3).reshape(-1, WIDTH)[:count] + self._bias
+
+
 def transformer(weights: Weights, layers: Sequence[int]) -> bytes:
-    """From `frames` (n, 768) to the hidden states of `layers`, side by side."""
+    """From `frames` (n, 768) and their `positions` to the states of `layers`, side by side."""
     g = Graph()
-    name = "encoder.pos_conv_embed.conv"
-    direction = weights(f"{name}.weight_v")
-    kernel = weights(f"{name}.weight_g") * direction / np.linalg.norm(direction, axis=(0, 1))
-    x = g("Unsqueeze", g("Transpose", "frames"), [0])
-    x = g("Conv", x, kernel, weights(f"{name}.bias"), group=16, pads=[64, 63])
-    x = g("Add", g("Gelu", g("Transpose", x, perm=[0, 2, 1])), "frames")
+    x = g("Add", "frames", g("Gelu", "positions"))
     states = [_normalised(g, weights, x, "encoder.layer_norm")]
     for layer in range(max(layers)):
         states.append(_layer(g, weights, states[-1], f"encoder.layers.{layer}"))
-    wanted = g("Concat", *(states[layer] for layer in layers), axis=2)
-    return g.serialised(["frames"], g("Squeeze", wanted, [0]))
+    wanted = g("Concat", *(states[layer] for layer in layers), axis=1)
+    return g.serialised(["frames", "positions"], wanted)
 
 
 def _layer(g: Graph, weights: Weights, x: str, name: str) -> str:
-    qkv = [_linear(g, weights, x, f"{name}.attention.{each}_proj") for each in "qkv"]
+    qkv = [g("Unsqueeze", _linear(g, weights, x, f"{name}.attention.{n}_proj"), [0]) for n in "qkv"]
     heard = g("MultiHeadAttention", *qkv, num_heads=_HEADS, domain="com.microsoft")
-    x = g("Add", x, _linear(g, weights, heard, f"{name}.attention.out_proj"))
+    x = g("Add", x, _linear(g, weights, g("Squeeze", heard, [0]), f"{name}.attention.out_proj"))
     x = _normalised(g, weights, x, f"{name}.layer_norm")
     inner = g("Gelu", _linear(g, weights, x, f"{name}.feed_forward.intermediate_dense"))
     x = g("Add", x, _linear(g, weights, inner, f"{name}.feed_forward.output_dense"))

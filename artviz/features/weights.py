@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,10 @@ from artviz.base.errors import ArtvizError, Cancelled, explain
 from artviz.base.files import atomic
 from artviz.base.folders import data_folder
 from artviz.base.progress import Progress, silent
+from artviz.base.signals import Array
+
+Weights = Callable[[str], Array]
+"""Gives a tensor by its name in the checkpoint, without the leading `wav2vec2.`."""
 
 MODEL = "facebook/wav2vec2-base-960h"
 FILE_NAME = "model.safetensors"
@@ -36,6 +41,20 @@ def weights_file() -> Path:
         f"The neural front end needs its encoder ({DOWNLOAD_MB} MB): "
         f"run `artviz download encoder`, or {_SUPPLY} {_own_file().parent}."
     )
+
+
+def open_weights(path: Path) -> Weights:
+    from safetensors import SafetensorError, safe_open
+
+    def tensor(name: str) -> Array:
+        try:
+            # Opened for each tensor, or every page that was read would count as memory in use.
+            with safe_open(path, "numpy") as file:
+                return file.get_tensor(f"wav2vec2.{name}")
+        except SafetensorError as error:
+            raise ArtvizError(f"{path} is damaged: delete it, and download it again.") from error
+
+    return tensor
 
 
 def download_weights(progress: Progress = silent) -> None:

@@ -1,44 +1,116 @@
-"""The `neural` front end: hidden states, projected towards the articulators' positions."""
+"""The `neural` front end: neighbours are found among first guesses at the positions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from artviz.base.progress import Progress
+from artviz.base.errors import ArtvizError
+from artviz.base.progress import Progress, tracked
 from artviz.base.signals import Array, interpolate
-from artviz.data.audio import Audio
+from artviz.data.audio import FRAME_RATE, Audio
+from artviz.features.encoder import state_index, state_times
+from artviz.features.heard import Heard, hear
+from artviz.features.mfcc import mfcc
+from artviz.features.personal import fit_personal, personal_positions
+from artviz.features.projection import Example, Projection, fit_projection, known
 from artviz.speaker.cache import Arrays, cached
 from artviz.speaker.space import Space
-from artviz.speaker.states import corpus_states, states_of
+from artviz.speaker.states import corpus_states
 from artviz.speaker.training import Training
+
+_LAGS = (-0.06, 0.0, 0.06)
+_CEPSTRA_GAIN = 0.6
+_OWN_RIDGE, _OTHER_RIDGE = 3.0, 5.0
+_STEP = 2.0**-7  # Guesses are kept to this share of a standard deviation, which compresses well.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AnyVoice(Space):
+    projection: Projection
 
 
 def neural_space(training: Training, progress: Progress) -> Space:
-    key = f"ridge-{'own' if training.own_voice else 'other'}-{training.key}"
-    frames = training.frames
+    return (_own_voice if training.own_voice else _any_voice)(training, progress)
 
-    def inputs(states: Array, count: int) -> Array:
-        x = interpolate(states.astype(np.float32), (np.arange(count) - 1.25) / 2)
-        centred = x if training.own_voice else x - x.mean(axis=0)
-        return np.column_stack([centred, np.ones(count, np.float32)])
 
+def points_at(guesses: Array, times: Array) -> Array:
+    """`guesses` (states, channels) at `times` and 60 ms to either side, side by side."""
+    lagged = [interpolate(guesses, state_index(times + lag)) for lag in _LAGS]
+    return np.hstack(lagged, dtype=np.float32)
+
+
+def _any_voice(training: Training, progress: Progress) -> AnyVoice:
     def fit() -> Arrays:
-        states = corpus_states(training.speaker, progress)
-        targets = training.positions if training.own_voice else training.centred
-        targets = targets / targets[training.rows].std(axis=0).clip(1e-3)
-        gram, right = np.zeros((769, 769)), np.zeros((769, 3 * targets.shape[1]))
-        for name, each, count in zip(frames.names, states, frames.lengths, strict=True):
-            span, at = frames.span(name), np.arange(count)
-            y = np.hstack([interpolate(targets[span], at + lag) for lag in (-6, 0, 6)])
-            rows = training.rows[span] & (at % 2 == 1)
-            x = inputs(each, count)[rows]
-            gram, right = gram + x.T @ x, right + x.T @ y[rows]
-        ridge = (0.03 if training.own_voice else 0.5) * np.median(np.diag(gram))
-        matrix = np.linalg.solve(gram + ridge * np.eye(769), right).astype(np.float32)
-        points = [inputs(*each) @ matrix for each in zip(states, frames.lengths, strict=True)]
-        return {"matrix": matrix, "points": np.concatenate(points).astype(np.float16)}
+        projection = fit_projection(_examples(training, training.centred, progress), progress)
 
+        def centred(heard: Heard) -> Array:
+            outputs = projection.outputs(heard.states)
+            return outputs - outputs.mean(axis=0)
+
+        return projection._asdict() | _guesses(training, centred, progress)
+
+    # Centred positions are the same with drift and without, so one fit serves both.
+    key = f"any-voice-{Training(training.speaker, training.fold, False, drift=True).key}"
     fitted = cached(training.speaker.corpus.fingerprint, key, fit, progress)
+    projection = Projection(*(fitted[name] for name in Projection._fields))
 
     def embed(audio: Audio, progress: Progress) -> Array:
-        return inputs(states_of(audio, progress), audio.frames) @ fitted["matrix"]
+        return _points([projection.positions(hear(audio, progress))], [audio.frames])
 
-    return Space(key, fitted["points"].astype(np.float32), embed, not training.own_voice, 50.0)
+    points = _corpus_points(training, fitted)
+    return AnyVoice(key, points, embed, centred=True, ridge=_OTHER_RIDGE, projection=projection)
+
+
+def _own_voice(training: Training, progress: Progress) -> Space:
+    """The MFCCs join the guesses, and let the local regression mend what those have missed."""
+
+    def fit() -> Arrays:
+        personal = fit_personal(_examples(training, training.positions, progress), progress)
+        return personal | _guesses(training, lambda h: personal_positions(personal, h), progress)
+
+    key = f"own-voice-{training.key}"
+    fitted = cached(training.speaker.corpus.fingerprint, key, fit, progress)
+    points = _corpus_points(training, fitted)
+    del fitted["guesses"]
+    cepstra = training.frames.cepstra
+    mean, scale = cepstra.mean(axis=0), cepstra.std(axis=0).clip(1e-3) / _CEPSTRA_GAIN
+
+    def embed(audio: Audio, progress: Progress) -> Array:
+        guessed = _points([personal_positions(fitted, hear(audio, progress))], [audio.frames])
+        return np.hstack([guessed, (mfcc(audio) - mean) / scale])
+
+    return Space(key, np.hstack([points, (cepstra - mean) / scale]), embed, ridge=_OWN_RIDGE)
+
+
+def _examples(training: Training, positions: Array, progress: Progress) -> list[Example]:
+    """The only way by which EMA reaches a projection."""
+    frames, rows = training.frames, training.rows
+    standard = np.where(rows[:, None], positions / positions[rows].std(axis=0).clip(1e-3), np.nan)
+    examples = []
+    for name, heard in zip(frames.names, corpus_states(training.speaker, progress), strict=True):
+        at = state_times(len(heard.states)) * FRAME_RATE
+        examples.append(Example(heard, interpolate(standard[frames.span(name)], at)))
+    if examples := [each for each in examples if known(each.targets).any()]:
+        return examples
+    raise ArtvizError(f"{training.speaker.name} has too little unbroken EMA to learn from.")
+
+
+def _guesses(training: Training, guess: Callable[[Heard], Array], progress: Progress) -> Arrays:
+    """For the whole corpus, so that inverting any of it never needs the encoder again."""
+    heard = corpus_states(training.speaker, progress)
+    guesses = [guess(each) for each in tracked(heard, "Projecting the corpus", progress)]
+    return {
+        "guesses": (np.round(np.concatenate(guesses) / _STEP) * _STEP).astype(np.float16),
+        "ends": np.cumsum([len(each) for each in guesses]),
+    }
+
+
+def _corpus_points(training: Training, fitted: Arrays) -> Array:
+    guesses = np.split(fitted["guesses"].astype(np.float32), fitted["ends"][:-1])
+    return _points(guesses, training.frames.lengths.tolist())
+
+
+def _points(guesses: Sequence[Array], lengths: Sequence[int]) -> Array:
+    pairs = zip(guesses, lengths, strict=True)
+    return np.concatenate([points_at(each, np.arange(count) / FRAME_RATE) for each, count in pairs])

@@ -1,0 +1,77 @@
+"""Inverting speech while it is spoken."""
+
+import numpy as np
+import soxr
+
+from artviz.base.progress import Progress, silent
+from artviz.base.signals import Array
+from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
+from artviz.data.settings import Settings
+from artviz.data.tracks import Tracks
+from artviz.features.stream import Stream
+from artviz.speaker.model import model_of
+from artviz.speaker.neural import AnyVoice, points_at
+from artviz.speaker.regression import Regression
+from artviz.speaker.speaker import Speaker
+from artviz.speaker.training import Training
+
+STEP = 8
+"""The fewest frames that are worth a pass through the encoder."""
+LOOKAHEAD = 12
+"""Frames that must have been heard after one for it to be final."""
+_LARGEST_STEP = 50  # A backlog is worked off in steps that fit in the stream's context.
+_HISTORY = 15  # Frames before the new ones, for the smoothing to start from.
+_FADE = 6  # Frames over which a pass takes over from the last one's forecast.
+_MEMORY = 8 * ANALYSIS_RATE
+_HOP = ANALYSIS_RATE // FRAME_RATE
+
+
+class LiveInverter:
+    """Takes a microphone's samples at `rate`. The voice is never taken for the speaker's own."""
+
+    def __init__(
+        self, speaker: Speaker, settings: Settings, rate: int, progress: Progress = silent
+    ) -> None:
+        training = Training(speaker, None, False, settings.drift, progress)
+        self._model = model_of(training, settings.features or "neural", progress)
+        if settings.method == "gmm":
+            self._model.mixture(progress)
+        space = self._model.space
+        self._stream = Stream(space.projection) if isinstance(space, AnyVoice) else None
+        self._settings, self._channels = settings, training.frames.channels
+        self._resampler = soxr.ResampleStream(rate, ANALYSIS_RATE, 1, quality="LQ")
+        self._waiting = self._recent = np.empty(0, np.float32)
+        self._heard = self._final = 0  # In frames.
+        self._forecast = np.empty((0, len(self._channels)))
+
+    def feed(self, samples: Array) -> Tracks:
+        """The frames that these samples have made final; often none."""
+        new = self._resampler.resample_chunk(np.nan_to_num(samples).astype(np.float32))
+        self._waiting = np.concatenate([self._waiting, new])
+        start, finished = self._final / FRAME_RATE, [self._forecast[:0]]
+        while (frames := min(len(self._waiting) // _HOP, _LARGEST_STEP)) >= STEP:
+            taken, self._waiting = np.split(self._waiting, [frames * _HOP])
+            self._recent = np.concatenate([self._recent, taken])[-_MEMORY:]
+            self._heard += frames
+            if self._heard > LOOKAHEAD:
+                finished.append(self._advance())
+        return Tracks(np.concatenate(finished), self._channels, FRAME_RATE, start, "estimated")
+
+    def _advance(self) -> Array:
+        first = max(0, self._final - _HISTORY)
+        regression = Regression(self._model, self._points(first), self._settings.k)
+        values = regression.trajectories(self._settings).final[self._final - first :]
+        old = self._forecast[:_FADE]
+        values[: len(old)] += (old - values[: len(old)]) * (1 - np.arange(len(old)) / _FADE)[
+            :, None
+        ]
+        self._final, self._forecast = self._heard - LOOKAHEAD, values[-LOOKAHEAD:]
+        return values[:-LOOKAHEAD]
+
+    def _points(self, first: int) -> Array:
+        """Those of the frames from `first` to the newest."""
+        if self._stream is None:
+            points = self._model.space.embed(Audio(self._recent, ANALYSIS_RATE), silent)
+            return points[first - self._heard - 1 : -1]
+        guesses, start = self._stream.guesses(self._recent, self._heard * _HOP - len(self._recent))
+        return points_at(guesses, np.arange(first, self._heard) / FRAME_RATE - start)
