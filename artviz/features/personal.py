@@ -70,7 +70,7 @@ def _standardisation(heard: Sequence[Heard]) -> Personal:
 
 
 def _batches(fitted: Personal, examples: Sequence[Example]) -> Callable[[], network.Batch]:
-    """Random stretches, mixed in pairs and with inputs dropped, or sentences are learnt by heart."""
+    """Random stretches. Unless mixed in pairs, with inputs dropped, they are learnt by heart."""
     random = np.random.default_rng(0)
     rows = [np.flatnonzero(known(each.targets)) for each in examples]
     chances = np.array([len(each) for each in rows]) / sum(map(len, rows))

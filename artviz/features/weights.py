@@ -3,9 +3,11 @@
 import hashlib
 import shutil
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from artviz.base.classroom import ENCODER, supplies
 from artviz.base.errors import ArtvizError, Cancelled, explain
 from artviz.base.files import atomic
 from artviz.base.folders import data_folder
@@ -36,7 +38,7 @@ def weights_present() -> bool:
 def weights_file() -> Path:
     """The weights on this computer. Nothing is downloaded unasked."""
     if path := _find():
-        return path
+        return _checked(path) if path.parent in supplies(ENCODER) else path
     raise NeedsWeights(
         f"The neural front end needs its encoder ({DOWNLOAD_MB} MB): "
         f"run `artviz download encoder`, or {_SUPPLY} {_own_file().parent}."
@@ -96,11 +98,21 @@ def use_weights(folder: Path) -> None:
     source = folder / FILE_NAME if folder.is_dir() else folder
     if not source.is_file():
         raise ArtvizError(f"{folder} has no {FILE_NAME}: choose a folder with that of {MODEL}.")
-    if not _is_genuine(source):
-        raise ArtvizError(f"{source} is damaged, or is not the {FILE_NAME} of {MODEL}.")
+    _check(source)
     _own_file().parent.mkdir(parents=True, exist_ok=True)
     with atomic(_own_file()) as draft:
         shutil.copyfile(source, draft)
+
+
+def _check(path: Path) -> None:
+    if not _is_genuine(path):
+        raise ArtvizError(f"{path} is damaged, or is not the {FILE_NAME} of {MODEL}.")
+
+
+@cache
+def _checked(path: Path) -> Path:
+    _check(path)
+    return path
 
 
 def _own_file() -> Path:
@@ -108,9 +120,10 @@ def _own_file() -> Path:
 
 
 def _find() -> Path | None:
-    """Our own copy, else one that another program left in the hub's cache."""
-    if _is_whole(_own_file()):
-        return _own_file()
+    """Our own copy, else a classroom folder's, else one that is in the hub's cache."""
+    for path in (_own_file(), *(folder / FILE_NAME for folder in supplies(ENCODER))):
+        if _is_whole(path):
+            return path
     from huggingface_hub import try_to_load_from_cache
 
     found = try_to_load_from_cache(MODEL, FILE_NAME)
