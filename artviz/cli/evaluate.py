@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from artviz.cli.encoder import prepare
+from artviz.base.terminal import ProgressBar
 from artviz.cli.options import add_inversion, settings_from
-from artviz.cli.progress import ProgressBar
 from artviz.data.accuracy import Accuracy
 from artviz.data.settings import Settings
 from artviz.data.tracks import full_name
-from artviz.evaluation.crossval import Evaluation, cross_validate
+from artviz.evaluation.crossval import Evaluation
+from artviz.library.corpora import evaluate
 from artviz.speaker.speaker import Speaker, open_speaker
 
 # The inversion paper's mRMSE in mm and mCC, over 14 channels and ten folds, without drift.
@@ -47,8 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, progress: ProgressBar) -> None:
     settings = replace(settings_from(arguments), features=arguments.features or "mfcc")
     speaker = open_speaker(arguments.corpus, arguments.folds, progress)
-    prepare(settings.features, progress)
-    result = cross_validate(speaker, settings, progress)
+    result = evaluate(speaker, progress=progress, **asdict(settings))
     progress.clear()
     if arguments.json:
         print(json.dumps(_record(speaker, settings, result), indent=2))
@@ -58,7 +57,8 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
 
 def _report(speaker: Speaker, settings: Settings, result: Evaluation) -> Iterator[str]:
     accuracy = result.accuracy
-    yield f"{speaker.corpus.title}: {len(result.by_utterance)} utterances, {result.frames:,} frames."
+    count = len(result.by_utterance)
+    yield f"{speaker.corpus.title}: {count} utterances, {result.frames:,} frames."
     yield _described(settings)
     yield result.protocol
     yield f"\n{'':<32}{'RMSE, mm':>8}{'r':>7}"

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from artviz.cli.encoder import prepare
+from artviz.base.terminal import ProgressBar
 from artviz.cli.evaluate import add_corpus
 from artviz.cli.options import add_inversion, settings_from
-from artviz.cli.progress import ProgressBar
 from artviz.data.sweep import KS
 from artviz.evaluation.sweep import sweep
 from artviz.export.record import record_settings
 from artviz.export.sweep import export_sweep
+from artviz.library.encoder import prepare
 from artviz.speaker.speaker import open_speaker
 
 

@@ -9,8 +9,8 @@ import soundfile
 
 from artviz.analysis.inverter import Inverter
 from artviz.base.errors import ArtvizError
-from artviz.cli import encoder
 from artviz.data.settings import Settings
+from artviz.library import encoder
 from artviz.speaker.speaker import open_speaker
 from tests.mocha import CHANNELS, RATE, speak, write_corpus, write_sphere
 
@@ -66,7 +66,7 @@ def test_a_damaged_sibling_does_not_stop_the_audio(invert, tmp_path):
 def test_outputs_overwrite_neither_each_other_nor_measurements(invert, corpus, tmp_path):
     wav, ema = (shutil.copy(corpus / f"fsew0_001.{end}", tmp_path) for end in ("wav", "ema"))
     twin = corpus / "fsew0_001.wav"
-    assert "holds measurements" in invert(wav, "-o", ema)[2]
+    assert "input files" in invert(wav, "-o", ema)[2]
     assert "give a folder" in invert(wav, twin, "-o", tmp_path / "out.csv")[2]
     assert "separate folders" in invert(wav, twin, "-o", tmp_path / "out")[2]
 
