@@ -1,5 +1,6 @@
 """The `artviz` program: a command if one is named, and otherwise the window."""
 
+import io
 import sys
 
 from artviz.base import worker
@@ -10,6 +11,9 @@ def main() -> int:
     arguments = sys.argv[1:]
     if arguments == [worker.FLAG]:  # A standalone app is its own worker's interpreter.
         return worker.serve()
+    for stream in (sys.stdout, sys.stderr):  # A Windows pipe cannot take every file name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     if cli.wants_command(arguments):
         return cli.run(arguments)
     from artviz.gui import app  # Only the window needs Qt and a display.

@@ -1,9 +1,12 @@
 """Every stage of one utterance, as one speaker's models see it."""
 
+from pathlib import Path
+
 from artviz.analysis.decomposer import Decomposer
 from artviz.analysis.inverter import Inverter
 from artviz.analysis.scorer import Scorer
 from artviz.base.errors import ArtvizError
+from artviz.data.audio import Audio
 from artviz.data.utterance import Utterance
 from artviz.speaker.corpus import Corpus
 from artviz.speaker.speaker import Speaker
@@ -13,11 +16,19 @@ class Analysis:
     """Nothing is computed until it is asked for, and each stage remembers its last result."""
 
     def __init__(
-        self, utterance: Utterance, speaker: Speaker, anchors_from: Corpus | None = None
+        self,
+        utterance: Utterance,
+        speaker: Speaker,
+        anchors_from: Corpus | None = None,
+        shapes: Path | None = None,
     ) -> None:
-        if utterance.audio is None:
-            raise ArtvizError(f"{utterance.name} has no audio to analyse.")
-        self.utterance, self.audio, self.speaker = utterance, utterance.audio, speaker
+        self.utterance, self.speaker = utterance, speaker
         self.inverter = Inverter(utterance, speaker)
         self.decomposer = Decomposer(utterance, speaker, anchors_from)
-        self.scorer = Scorer(self.inverter, self.decomposer)
+        self.scorer = Scorer(self.inverter, self.decomposer, shapes)
+
+    @property
+    def audio(self) -> Audio:
+        if self.utterance.audio is None:
+            raise ArtvizError(f"{self.utterance.name} has no audio to analyse.")
+        return self.utterance.audio

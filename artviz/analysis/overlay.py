@@ -82,7 +82,7 @@ def caption_of(estimate: Estimate, speaker: Speaker) -> str:
     name = f"the synthetic speaker {speaker.name}" if synthetic else speaker.name
     if estimate.own_voice:
         easy = " Real speakers are harder." if synthetic else ""
-        return f"The mouth of {name}, estimated by a model that never heard this sentence.{easy}"
+        return f"The mouth of {name}, estimated with this sentence left out of training.{easy}"
     whose = f"This is how {name} would move to make this sound, not the mouth that was recorded."
     if estimate.features == "mfcc":
         return (

@@ -29,6 +29,12 @@ def own_table() -> Path:
     return path
 
 
+def table_version() -> float:
+    """Changes when the user's table is saved."""
+    own = data_folder() / STOCK.name
+    return own.stat().st_mtime if own.exists() else 0
+
+
 def _read(path: Path) -> dict[str, str]:
     """The heading of the phones' column names their alphabet, since alphabets share symbols."""
     shapes: dict[str, str] = {}

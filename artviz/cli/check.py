@@ -8,10 +8,9 @@ from pathlib import Path
 
 from artviz.analysis.shape_map import shape_map
 from artviz.base.errors import ArtvizError
-from artviz.cli.encoder import prepare
+from artviz.base.terminal import ProgressBar
 from artviz.cli.evaluate import add_corpus
 from artviz.cli.options import add_inversion, add_sabr, settings_from
-from artviz.cli.progress import ProgressBar
 from artviz.cli.score import add_shapes
 from artviz.data.checks import KeyframeCheck, ScoreCheck
 from artviz.data.tracks import full_name
@@ -19,6 +18,7 @@ from artviz.evaluation.keyframes import WINDOWS_MS, check_keyframes
 from artviz.evaluation.resynthesis import check_scores
 from artviz.export.checks import export_keyframe_check, export_score_check
 from artviz.export.record import record_settings
+from artviz.library.encoder import prepare
 from artviz.speaker.speaker import open_speaker
 
 

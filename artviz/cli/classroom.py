@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from artviz.cli.encoder import prepare
+from artviz.base.terminal import ProgressBar
 from artviz.cli.options import add_speaker
-from artviz.cli.progress import ProgressBar
 from artviz.export.classroom import prepare_classroom
+from artviz.library.encoder import prepare
 from artviz.speaker.speaker import open_speaker
 
 

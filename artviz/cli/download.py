@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from artviz.cli.progress import ProgressBar
-from artviz.features.weights import DOWNLOAD_MB, download_weights, weights_file
-from artviz.speaker.download import SPEAKERS, download_speaker, licence, speakers_folder
+from artviz.base.terminal import ProgressBar
+from artviz.features.weights import DOWNLOAD_MB
+from artviz.library.files import download
+from artviz.speaker.download import SPEAKERS, licence, speakers_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,14 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
-    if arguments.what == "encoder":
-        download_weights(progress)
-        path = weights_file()
-    else:
-        if not (speakers_folder() / arguments.what).is_dir():
-            terms = licence(progress)
-            progress.clear()
-            print(terms, flush=True)
-        path = download_speaker(arguments.what, progress)
+    if arguments.what in SPEAKERS and not (speakers_folder() / arguments.what).is_dir():
+        terms = licence(progress)
+        progress.clear()
+        print(terms, flush=True)
+    path = download(arguments.what, progress)
     progress.clear()
     print(path)

@@ -8,7 +8,7 @@ from artviz.analysis import lanes, overlay
 from artviz.analysis.analysis import Analysis
 from artviz.base.errors import ArtvizError
 from artviz.base.progress import Progress
-from artviz.cli import encoder, options
+from artviz.cli import options
 from artviz.data.lanes import Row, Spectrogram, Waveform
 from artviz.data.score import TIERS
 from artviz.data.settings import Settings
@@ -20,6 +20,7 @@ from artviz.export.record import record_settings
 from artviz.features.acoustics import formants, pitch
 from artviz.kinematics.outline import anatomy_from
 from artviz.kinematics.signals import available
+from artviz.library import encoder
 from artviz.speaker.anatomy import anatomy_of
 from artviz.speaker.corpus import open_utterance
 from artviz.speaker.speaker import Speaker, open_speaker

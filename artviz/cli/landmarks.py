@@ -7,12 +7,13 @@ from pathlib import Path
 
 from artviz.analysis.tokens import AIMS, measure_tokens, tokens_of
 from artviz.base.errors import ArtvizError
-from artviz.cli import encoder, options
-from artviz.cli.progress import ProgressBar
+from artviz.base.terminal import ProgressBar
+from artviz.cli import options
 from artviz.export.landmarks import export_marks
 from artviz.export.record import record_settings
 from artviz.kinematics.landmarks import markable
 from artviz.kinematics.signals import available
+from artviz.library import encoder
 from artviz.speaker.anatomy import anatomy_of
 from artviz.speaker.labels import labels_of
 from artviz.speaker.search import search

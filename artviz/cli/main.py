@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from artviz.base.errors import EXPECTED, explain
+from artviz.base.terminal import ProgressBar
 from artviz.base.version import __version__
-from artviz.cli.progress import ProgressBar
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments, progress)`.
 COMMANDS = {

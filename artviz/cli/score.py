@@ -1,24 +1,15 @@
 """`artviz score`: a gestural score for a recording."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from dataclasses import asdict
 from pathlib import Path
 
-from artviz.analysis.decomposer import Decomposer
-from artviz.analysis.inverter import Inverter
-from artviz.analysis.scorer import Scorer
-from artviz.analysis.shape_map import shape_map
-from artviz.base.errors import ArtvizError
-from artviz.cli.encoder import prepare
+from artviz.base.terminal import ProgressBar
 from artviz.cli.options import add_inversion, add_sabr, add_speaker, settings_from
-from artviz.cli.progress import ProgressBar
-from artviz.export.record import record_settings
-from artviz.export.score import check_name, export_score
+from artviz.export.score import paths_of
 from artviz.formats.audio import audio_problem
-from artviz.formats.utterance import files_of
-from artviz.speaker.corpus import open_corpus, open_utterance
+from artviz.library.recordings import recording, score
 from artviz.speaker.frames import usable_audio
-from artviz.speaker.speaker import open_speaker
 
 _KINDS = {
     None: "unfitted, as in the paper",
@@ -58,40 +49,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
-    settings, shapes = settings_from(arguments), shape_map(arguments.shapes)
-    output, measured = arguments.output, arguments.fit == "measured"
-    check_name(output)
-    files = files_of(arguments.audio)
-    inputs = files.ema, files.labels, arguments.shapes
-    if output.exists() and any(path and output.samefile(path) for path in inputs):
-        raise ArtvizError(f"{output.name} is one of the input files. Choose another name.")
-    utterance = open_utterance(arguments.audio, sound_only=not measured)
-    audio = usable_audio(utterance)
-    speaker = open_speaker(arguments.speaker, progress=progress)
-    anchors = open_corpus(arguments.anchors, None, progress) if arguments.anchors else None
-    inverter, decomposer = Inverter(utterance, speaker), Decomposer(utterance, speaker, anchors)
-    if not len(decomposer.speech):
-        raise ArtvizError(f"No speech was found in {utterance.name}.")
-    settings = replace(settings, features=inverter.features(settings, progress))
-    prepare(settings.features, progress)
-
-    scorer = Scorer(inverter, decomposer, arguments.shapes)
-    if arguments.fit:
-        score = scorer.fitted(settings, progress, to_measured=measured)
-    else:
-        score = scorer.plain(settings, progress)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    written = export_score(output, score)
+    settings, output, fit = settings_from(arguments), arguments.output, arguments.fit
+    utterance = recording(arguments.audio, output, with_ema=fit == "measured")
+    sources = arguments.anchors, arguments.shapes
+    made = score(utterance, output, arguments.speaker, fit, *sources, progress, **asdict(settings))
     progress.clear()
-    for path in written:
-        record_settings(
-            path,
-            settings,
-            source=utterance.name,
-            speaker=speaker.name,
-            synthetic_speaker=speaker.corpus.synthetic,
-            anchors=(anchors or speaker).name,
-            fitted_to=arguments.fit,
-            shapes=shapes,
-        )
-        print(f"{path}: {_KINDS[arguments.fit]}. {audio_problem(audio) or ''}".rstrip())
+    for path in paths_of(output, made):
+        print(f"{path}: {_KINDS[fit]}. {audio_problem(usable_audio(utterance)) or ''}".rstrip())

@@ -10,6 +10,7 @@ from artviz.base.files import write_text
 from artviz.base.version import __version__
 from artviz.data.settings import Settings
 from artviz.formats.record import record_path
+from artviz.speaker.speaker import Speaker
 
 
 def record_settings(path: Path, settings: Settings | None, **facts: object) -> None:
@@ -20,6 +21,15 @@ def record_settings(path: Path, settings: Settings | None, **facts: object) -> N
     record = {"artviz": __version__, **facts, "settings": settings and asdict(settings)}
     text = json.dumps(record, indent=2, default=_plain)
     write_text(record_path(path), text + "\n")
+
+
+def facts_of(speaker: Speaker) -> dict[str, object]:
+    """What every record says of the reference speaker."""
+    return {
+        "speaker": speaker.name,
+        "synthetic_speaker": speaker.corpus.synthetic,
+        "excluded": speaker.excluded,
+    }
 
 
 def _plain(value: object) -> object:

@@ -22,7 +22,7 @@ def export_score(path: Path, score: Score) -> list[Path]:
     check_name(path)
     suffix = path.suffix.lower()
     if suffix == ".ges":
-        return _write_parts(path, [part for _, part in split(score)])
+        return _write_parts(path, score)
     if suffix == ".csv":
         _write_rows(path, score)
     else:
@@ -35,17 +35,22 @@ def check_name(path: Path) -> None:
         raise ArtvizError(f"{path.name}: a score's file name must end in {', '.join(SUFFIXES)}.")
 
 
-def _write_parts(path: Path, parts: list[Score]) -> list[Path]:
-    paths = [path]
-    if len(parts) > 1:
-        digits = max(2, len(str(len(parts))))
-        paths = [path.with_stem(f"{path.stem}_{n:0{digits}}") for n in range(1, len(parts) + 1)]
-        if taken := [each.name for each in paths if each.exists()]:
-            raise ArtvizError(
-                f"This score needs {len(parts)} numbered files, and {taken[0]} exists. "
-                "Remove the old ones, or choose another name."
-            )
-    for each, part in zip(paths, parts, strict=True):
+def paths_of(path: Path, score: Score) -> list[Path]:
+    """The files that `export_score` writes."""
+    count = len(split(score)) if path.suffix.lower() == ".ges" else 1
+    digits = max(2, len(str(count)))
+    numbered = [path.with_stem(f"{path.stem}_{n:0{digits}}") for n in range(1, count + 1)]
+    return numbered if count > 1 else [path]
+
+
+def _write_parts(path: Path, score: Score) -> list[Path]:
+    paths = paths_of(path, score)
+    if taken := [each.name for each in paths if each != path and each.exists()]:
+        raise ArtvizError(
+            f"This score needs {len(paths)} numbered files, and {taken[0]} exists. "
+            "Remove the old ones, or choose another name."
+        )
+    for each, (_, part) in zip(paths, split(score), strict=True):
         write_score(each, part)
     return paths
 

@@ -63,7 +63,7 @@ def test_failures_are_one_line_and_write_nothing(cli, recording, tmp_path):
     for source, output, cause in [
         ("cut.pos", "b.csv", "truncated"),
         ("absent.pos", "b.csv", "absent.pos"),
-        ("a.pos", "a.pos", "being converted"),
+        ("a.pos", "a.pos", "input files"),
         (".", "b.csv", "folder"),
     ]:
         status, _, err = cli("convert", tmp_path / source, "-o", tmp_path / output)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from artviz.base.folders import RESOURCES
-from artviz.cli.progress import ProgressBar
+from artviz.base.terminal import ProgressBar
 from tools.demo_speaker.corpus import write_corpus
 from tools.demo_speaker.texts import lines_of
 

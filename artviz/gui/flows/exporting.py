@@ -15,7 +15,7 @@ from artviz.data.lanes import Lane
 from artviz.data.settings import Settings
 from artviz.export.figure import FigureContent, Side, export_figure
 from artviz.export.landmarks import export_marks
-from artviz.export.record import record_settings
+from artviz.export.record import facts_of, record_settings
 from artviz.export.sabr import export_keyframes, export_weights
 from artviz.export.score import export_score
 from artviz.export.tracks import export_tracks
@@ -96,7 +96,11 @@ class Exporting:
                 )
             return export_score(path, score)
 
-        made: dict[str, Any] = {"edited": True} if session.edits.score else {"fit": fit}
+        made: dict[str, Any] = (
+            {"edited": True}
+            if session.edits.score
+            else {"fitted_to": None if fit == "none" else fit}
+        )
         self.write("score", ("VocalTractLab score (*.ges)", _TEXTGRID, CSV), write, **made)
 
     def synthesis(self) -> None:
@@ -194,9 +198,7 @@ class Exporting:
         assert speaker
         record = {
             "settings": self._settings(),
-            "speaker": speaker.name,
-            "synthetic_speaker": speaker.corpus.synthetic,
-            "excluded": speaker.excluded,
+            **facts_of(speaker),
             **({} if whole else {"source": session.name}),
             **facts,
         }

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from artviz.analysis.analysis import Analysis
 from artviz.analysis.inverter import Estimate
+from artviz.analysis.shape_map import table_version
 from artviz.base.memo import Latest
 from artviz.data.lanes import Lane
 from artviz.data.score import Score
@@ -213,14 +214,14 @@ class Results(QObject):
         self.plain.follow(
             analysis if self.weights.value else None,
             lambda analysis, progress: analysis.scorer.plain(settings, progress),
-            tuning=tuning,
+            tuning=(tuning, table_version()),
             basis=basis,
             ready=not (self.weights.busy or self.estimate.busy),
         )
         self.fitted.follow(
             analysis if self.fits and self.plain.value else None,
             partial(work.fitted, settings, options.fit),
-            given=(settings, options.fit),
+            given=(settings, options.fit, self.plain.value),
             ready=options.view in (MOVEMENTS, SCORE)
             and not (
                 self.paused or any(each.busy for each in (self.estimate, self.weights, self.plain))

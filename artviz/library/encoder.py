@@ -1,0 +1,13 @@
+"""The step that comes before any use of the neural front end, outside the window."""
+
+from artviz.base.progress import Progress, silent
+from artviz.base.terminal import ProgressBar
+from artviz.data.settings import Features
+from artviz.features.weights import download_weights, weights_present
+
+
+def prepare(features: Features | None, progress: Progress) -> None:
+    """Download the encoder's weights if `features` need them. It is too large to go unseen."""
+    if features == "neural" and not weights_present():
+        with ProgressBar(anywhere=True) as bar:
+            download_weights(bar if progress is silent else progress)

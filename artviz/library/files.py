@@ -1,0 +1,77 @@
+"""Reading, converting and fetching files."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from artviz.base.errors import ArtvizError
+from artviz.base.progress import Progress, silent
+from artviz.data.audio import Audio
+from artviz.data.tracks import Tracks
+from artviz.data.utterance import Utterance
+from artviz.export.record import record_settings
+from artviz.export.tracks import export_tracks
+from artviz.features.weights import download_weights, weights_file
+from artviz.formats.audio import read_audio
+from artviz.formats.ema import NeedsMapping, map_for, on_app_axes, read_raw
+from artviz.formats.mview import is_mview, read_mview
+from artviz.formats.sensor_map import read_map
+from artviz.formats.utterance import Files, files_of
+from artviz.speaker.corpus import open_utterance
+from artviz.speaker.download import download_speaker
+
+
+def read(file: Path | str) -> Utterance:
+    """Any one file of an utterance, with the audio, EMA and labels that lie beside it."""
+    return open_utterance(Path(file))
+
+
+def convert(
+    file: Path | str, output: Path | str | None = None, sensor_map: Path | str | None = None
+) -> Tracks:
+    """The measured EMA in `file` or beside it, also written to `output` if that is given.
+
+    Sensors that neither the file nor a map names keep the file's own three axes.
+    """
+    if Path(file).is_dir():
+        raise ArtvizError(f"{file} is a folder. Convert its files one by one.")
+    files = files_of(Path(file))
+    source = files.ema or Path(file)
+    tracks = read_raw(source)
+    try:
+        mapping = read_map(Path(sensor_map)) if sensor_map else map_for(source, tracks)
+        tracks = on_app_axes(source, tracks, mapping)
+    except NeedsMapping:
+        mapping = None
+    if output:
+        protect(output, source)
+        path = target(output)
+        export_tracks(path, tracks, _sound(files) if is_mview(path) else None)
+        facts = {"source": source.name, "sensor_map": mapping and asdict(mapping)}
+        record_settings(path, None, origin=tracks.origin, **facts)
+    return tracks
+
+
+def download(name: str, progress: Progress = silent) -> Path:
+    """Fetch `fsew0`, `msak0` or `maps0`, whose folder holds the licence; or the `encoder`."""
+    if name != "encoder":
+        return download_speaker(name, progress)
+    download_weights(progress)
+    return weights_file()
+
+
+def protect(output: Path | str, *inputs: Path | None) -> None:
+    path = Path(output)
+    if path.exists() and any(each and path.samefile(each) for each in inputs):
+        raise ArtvizError(f"{path.name} is one of the input files. Choose another name.")
+
+
+def target(output: Path | str) -> Path:
+    """`output`, in a folder that exists."""
+    Path(output).parent.mkdir(parents=True, exist_ok=True)
+    return Path(output)
+
+
+def _sound(files: Files) -> Audio | None:
+    if files.audio is None:
+        return None
+    return read_mview(files.audio).audio if is_mview(files.audio) else read_audio(files.audio)

@@ -1,0 +1,137 @@
+"""Calls on one recording: a file, or an `Utterance`.
+
+`speaker` is a `Speaker`, a folder or `demo`; by default a downloaded MOCHA speaker, else the demo.
+Further keywords are fields of `Settings`, such as `k=200`.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from artviz.analysis.analysis import Analysis
+from artviz.analysis.inverter import Estimate
+from artviz.analysis.shape_map import shape_map
+from artviz.base.errors import ArtvizError
+from artviz.base.progress import Progress, silent
+from artviz.data.sabr import Sabr
+from artviz.data.score import Score
+from artviz.data.settings import Settings
+from artviz.data.utterance import Utterance
+from artviz.export.record import facts_of, record_settings
+from artviz.export.score import check_name, export_score
+from artviz.export.tracks import export_tracks
+from artviz.formats.utterance import files_of
+from artviz.library.encoder import prepare
+from artviz.library.files import protect, target
+from artviz.speaker.corpus import open_corpus, open_utterance
+from artviz.speaker.frames import usable_audio
+from artviz.speaker.speaker import Speaker, open_speaker
+
+Location = Path | str
+
+
+def invert(
+    audio: Utterance | Location,
+    output: Location | None = None,
+    speaker: Speaker | Location | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Estimate:
+    """Estimate the trajectories, and write them to `output` (.csv, .mat, .ema) if it is given."""
+    analysis, chosen = _analyse(recording(audio, output), speaker, settings, progress)
+    estimate = analysis.inverter.estimate(chosen, progress)
+    if output:
+        path = target(output)
+        export_tracks(path, estimate.tracks, analysis.audio)
+        record_settings(
+            path,
+            chosen,
+            origin=estimate.tracks.origin,
+            source=analysis.utterance.name,
+            own_voice=estimate.own_voice,
+            held_out_fold=analysis.inverter.identity().fold,
+            **facts_of(analysis.speaker),
+        )
+    return estimate
+
+
+def decompose(
+    audio: Utterance | Location,
+    speaker: Speaker | Location | None = None,
+    anchors: Location | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Sabr:
+    """Every stage of SABR. `anchors` is a folder of recordings to take the anchors from."""
+    analysis, chosen = _analyse(recording(audio), speaker, settings, progress, anchors)
+    return analysis.decomposer.sabr(chosen, progress)
+
+
+def score(
+    audio: Utterance | Location,
+    output: Location | None = None,
+    speaker: Speaker | Location | None = None,
+    fit: Literal["estimated", "measured"] | None = "estimated",
+    anchors: Location | None = None,
+    shapes: Location | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Score:
+    """A gestural score, also written to `output` (.ges, .TextGrid, .csv) if that is given.
+
+    Without a `fit` it is the paper's. `shapes` is a table that overrides the stock shapes.
+    """
+    table = Path(shapes) if shapes else None
+    shape_of = shape_map(table)
+    if output:
+        check_name(Path(output))
+        protect(output, table)
+    utterance = recording(audio, output, with_ema=fit == "measured")
+    analysis, chosen = _analyse(utterance, speaker, settings, progress, anchors, table)
+    if not len(analysis.decomposer.speech):
+        raise ArtvizError(f"No speech was found in {utterance.name}.")
+    if fit:
+        result = analysis.scorer.fitted(chosen, progress, to_measured=fit == "measured")
+    else:
+        result = analysis.scorer.plain(chosen, progress)
+    facts = {
+        "source": utterance.name,
+        "fitted_to": fit or None,
+        "anchors": anchors,
+        "shapes": shape_of,
+    }
+    for path in export_score(target(output), result) if output else ():
+        record_settings(path, chosen, **facts, **facts_of(analysis.speaker))
+    return result
+
+
+def recording(
+    audio: Utterance | Location, output: Location | None = None, with_ema: bool = False
+) -> Utterance:
+    """The utterance, if it has sound to analyse and `output` is none of its files."""
+    if not isinstance(audio, Utterance):
+        files = files_of(Path(audio))
+        if output:
+            protect(output, files.audio, files.ema, files.labels)
+        audio = open_utterance(Path(audio), sound_only=not with_ema)
+    usable_audio(audio)
+    return audio
+
+
+def _analyse(
+    utterance: Utterance,
+    speaker: Speaker | Location | None,
+    settings: dict[str, Any],
+    progress: Progress,
+    anchors: Location | None = None,
+    shapes: Path | None = None,
+) -> tuple[Analysis, Settings]:
+    """With the settings' front end decided, and its encoder at hand."""
+    chosen = Settings(**settings)
+    if not isinstance(speaker, Speaker):
+        speaker = open_speaker(speaker, progress=progress)
+    own = open_corpus(anchors, progress=progress) if anchors else None
+    analysis = Analysis(utterance, speaker, own, shapes)
+    chosen = replace(chosen, features=analysis.inverter.features(chosen, progress))
+    prepare(chosen.features, progress)
+    return analysis, chosen
