@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from artviz.analysis.decomposer import Decomposer
-from artviz.analysis.inverter import Inverter
+from artviz.analysis.inverter import Estimate, Inverter
 from artviz.analysis.shape_map import shape_map
 from artviz.base.errors import ArtvizError
 from artviz.base.memo import Latest
@@ -45,19 +45,28 @@ class Scorer:
     ) -> Score:
         """The plain score refined to follow the estimate, or else the utterance's own EMA."""
         utterance = self._inverter.utterance
-        tracks = (
-            utterance.ema if to_measured else self._inverter.estimate(settings, progress).tracks
-        )
-        if tracks is None:
+        if not to_measured:
+            estimate = self._inverter.estimate(settings, progress)
+            tracks, trust = estimate.tracks, self._trust(estimate)
+        elif utterance.ema:
+            tracks, trust = utterance.ema, 1.0
+        else:
             raise ArtvizError(f"{utterance.name} has no measured EMA to fit a score to.")
         plain = self.plain(settings, progress)
         shapes, sabr = shape_map(self._table), self._decomposer.sabr(settings, progress)
 
         def compute() -> Score:
-            fitted = fit_score(plain, sabr, shapes, tracks, progress)
+            fitted = fit_score(plain, sabr, shapes, tracks, trust, progress)
             return self._voiced(fitted, sabr, shapes, progress)
 
         return self._fitted.get((plain, tracks), compute)
+
+    def _trust(self, estimate: Estimate) -> float:
+        """Following a poor estimate closely would make the score less intelligible."""
+        if estimate.own_voice:
+            return 1.0
+        carries_over = estimate.features == "neural" and not self._inverter.speaker.corpus.synthetic
+        return 0.5 if carries_over else 0.1
 
     def _voiced(
         self, score: Score, sabr: Sabr, shapes: Mapping[str, str], progress: Progress

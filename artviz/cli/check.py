@@ -51,7 +51,7 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
     speaker = open_speaker(arguments.corpus, arguments.folds, progress)
-    name = f"{speaker.name} (synthetic)" if speaker.corpus.synthetic else speaker.name
+    name = speaker.corpus.title
     prepare(settings.features, progress)
 
     def show(rows: Iterator[str], summary: str, files: list[Path]) -> None:

@@ -103,7 +103,7 @@ def insert(score: Score, tier: str, start: float, end: float, value: str | float
         span(start, end, _checked(tier, value)),
         *between(score, tier, end, math.inf),
     ]
-    return _with(score, tier, laid(tier, spans, max(score.duration, end)))
+    return _with(score, tier, laid(tier, spans, max(_length(score, tier), end)))
 
 
 def delete(score: Score, tier: str, index: int) -> Score:
@@ -116,7 +116,12 @@ def delete(score: Score, tier: str, index: int) -> Score:
         spans[index - 1] = (spans[index - 1][0], end, spans[index - 1][2])
     elif spans:
         spans[0] = (start, *spans[0][1:])
-    return _with(score, tier, laid(tier, spans, score.duration))
+    return _with(score, tier, laid(tier, spans, _length(score, tier)))
+
+
+def _length(score: Score, tier: str) -> float:
+    """An opened score's tiers may end early, and an edit does not pad them."""
+    return sum(gesture.duration for gesture in score.tiers[tier])
 
 
 def _with(score: Score, tier: str, gestures: Iterable[Gesture]) -> Score:

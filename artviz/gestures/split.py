@@ -1,10 +1,12 @@
 """Cutting a long score into scores that VocalTractLab computes to their end."""
 
+import math
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 from artviz.data.score import LUNGS, ORAL_TIERS, TIERS, VELUM, Score
 from artviz.gestures.edit import between, laid
+from artviz.gestures.vtl import SENSOR_RATE
 
 MAX_SECONDS = 59.9
 """VocalTractLab's curves end at 60 s, and it reads a little past a score's end."""
@@ -13,7 +15,10 @@ MAX_BOUNDARIES = 1000
 
 
 def split(score: Score) -> list[tuple[float, Score]]:
-    """Scores that follow each other, each with its start. One that fits is left as it is."""
+    """Scores that follow each other, each with its start, which is on a frame of the sensors.
+
+    A score that fits is left as it is.
+    """
     duration = score.duration
     boundaries = sorted(end for tier in (*ORAL_TIERS, VELUM) for _, end, _ in score.spans(tier))
     pauses = [(start + end) / 2 for start, end, each in score.spans(LUNGS) if not each.value]
@@ -27,7 +32,10 @@ def split(score: Score) -> list[tuple[float, Score]]:
             break
         # The last pause before the limit, unless it would leave a mere scrap.
         near = pauses[bisect_left(pauses, start + (limit - start) / 4) : bisect_left(pauses, limit)]
-        cuts.append(near[-1] if near else limit)
+        cut = near[-1] if near else limit
+        cuts.append(
+            max(math.floor(cut * SENSOR_RATE), round(start * SENSOR_RATE) + 1) / SENSOR_RATE
+        )
     if len(cuts) == 1:
         return [(0.0, score)]
     return [(start, _excerpt(score, start, end)) for start, end in pairwise([*cuts, duration])]

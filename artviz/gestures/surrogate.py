@@ -16,7 +16,8 @@ from artviz.base.signals import Array
 from artviz.data.audio import FRAME_RATE
 from artviz.data.score import ORAL_TIERS, VOWEL, Score
 from artviz.data.tracks import Tracks
-from artviz.gestures.shapes import LIMITS, choices, limited
+from artviz.gestures.edit import rest
+from artviz.gestures.shapes import choices, limited
 from artviz.gestures.vtl import CHANNELS
 
 FILE = RESOURCES / "gestures" / "surrogate.npz"
@@ -36,6 +37,11 @@ def _arrays() -> dict[str, Array]:
 def usual_range() -> tuple[Array, Array]:
     """The mean and the standard deviation of CHANNELS over random gestures, in mm."""
     return _arrays()["mean"], _arrays()["spread"]
+
+
+def vowel_positions() -> Array:
+    """CHANNELS for each vowel when it is held."""
+    return positions(_arrays()["targets"][:, 0, 0, 0])
 
 
 def preview(score: Score) -> Tracks:
@@ -62,18 +68,17 @@ def preview(score: Score) -> Tracks:
 def coded(score: Score, times: Array) -> tuple[Array, Array]:
     """The codes and time constants of ORAL_TIERS at `times`, each of shape (tiers, times).
 
-    As in VocalTractLab, an unknown consonant is none, and an unknown or missing vowel a schwa.
+    As in VocalTractLab, an unknown consonant is none, an unknown vowel is a schwa, and the last
+    vowel is held.
     """
     codes, taus = [], []
     for tier, shapes in SHAPES.items():
         gestures = [limited(tier, gesture) for gesture in score.tiers[tier]]
+        gestures += gestures[-1:] if gestures and tier == VOWEL else [rest(tier)]
         code_of = {shape: code for code, shape in enumerate(shapes)}
         names = ("" if each.neutral and tier != VOWEL else each.value for each in gestures)
-        known = [
-            code_of.get(str(name).removesuffix("-raw"), code_of.get("@", 0))
-            for name in (*names, "")
-        ]
-        efforts = [*(each.time_constant for each in gestures), LIMITS[tier].time_constant[0]]
+        known = [code_of.get(str(name).removesuffix("-raw"), code_of.get("@", 0)) for name in names]
+        efforts = [each.time_constant for each in gestures]
         ends = np.round([end for _, end, _ in score.spans(tier)], 6)
         index = np.searchsorted(ends, times, side="right")
         codes.append(np.take(known, index))

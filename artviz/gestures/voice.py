@@ -13,7 +13,7 @@ from artviz.gestures.edit import Span, laid, span
 from artviz.gestures.plain import shape_of
 from artviz.gestures.shapes import LIMITS, TIME_CONSTANT, manner_of, tier_of
 
-DELAY = 4.67 * TIME_CONSTANT
+DELAY = round(4.67 * TIME_CONSTANT, 3)
 """Seconds in which a gesture of ordinary effort gets half way."""
 
 _OPEN_VELUM = 0.5
@@ -63,12 +63,14 @@ def _glottis(
     for column, anchor in enumerate(sabr.anchors):
         if tier_of(shape := shape_of(anchor, shapes)) == GLOTTIS:
             states[(weights[:, column] > 0) & (states == "h")] = shape
-    spans, first = [], 0
+    spans: list[Span] = []
+    first = 0
     for state, frames in groupby(states):
         last = first + len(list(frames))
-        spans.append(span(first / pitch.rate - DELAY, last / pitch.rate - DELAY, state))
+        # A flicker is passed over. Each state lasts until the next cuts it.
+        if not spans or (last - first > 1 and state != spans[-1][2].value):
+            spans.append(span(first / pitch.rate - DELAY, np.inf, state))
         first = last
-    spans[-1] = (spans[-1][0], np.inf, spans[-1][2])
     return spans
 
 
