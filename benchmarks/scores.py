@@ -65,9 +65,7 @@ def main(path: str, *rest: str) -> None:
         names = speaker.frames().names[:: int(rest[0]) if rest else 1]
         utterances = [speaker.corpus.load(name) for name in sorted(names, key=speaker.fold_of)]
         labels, fronts = labels_of(speaker.corpus), FEATURES
-    print(
-        "| Speaker | Features | Score | r | Tongue r | Gestures a phone | Closed | CPU s per 3 s |"
-    )
+    print("| Speaker | Features | Score | r | Tongue r | Gestures a phone | Closed | s per 3 s |")
     print("|---" * 8 + "|")
     for features in fronts:
         settings, rows, seconds = Settings(features=features), defaultdict(list), 0.0

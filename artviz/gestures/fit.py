@@ -25,7 +25,7 @@ from artviz.gestures.phonetics import Phonetics
 from artviz.gestures.surrogate import positions, usual_range
 from artviz.gestures.vtl import CHANNELS
 
-_SWEEPS = 6
+_SWEEPS = 7
 _STRIDE = 6  # Frames between stops.
 _TRIED = 48
 _CONTEXT = 11  # Frames before a change that hold the gestures it may shorten.
@@ -52,11 +52,15 @@ def fit_score(
     search = _Search(plain, sabr, shapes, tracks, trust)
     random = np.random.default_rng(0)
     for sweep in range(_SWEEPS):
-        stops = np.flatnonzero(search.near_speech)[random.integers(_STRIDE) :: _STRIDE]
-        for frame in tracked(stops, "", share(progress, "Fitting the score", sweep, _SWEEPS)):
-            plausible = search.phonetics.plausible[:, frame]
-            search.attempt(consonant_moves(search.grid, frame, plausible, random))
-            search.attempt(vowel_moves(search.grid, frame, random))
+        # Even stops may pass over a short gesture, so the first and last sweeps visit each.
+        everywhere = 0 < sweep < _SWEEPS - 1
+        stops = search.even_stops(random) if everywhere else search.grid.onsets()
+        for frame, tier in tracked(stops, "", share(progress, "Fitting the score", sweep, _SWEEPS)):
+            if tier:
+                plausible = search.phonetics.plausible[:, frame]
+                search.attempt(consonant_moves(search.grid, frame, tier, plausible, random))
+            else:
+                search.attempt(vowel_moves(search.grid, frame, random))
     return score_of(search.grid, plain)
 
 
@@ -77,16 +81,25 @@ class _Search:
         times = np.arange(self.grid.codes.shape[1]) / FRAME_RATE
         self.phonetics = Phonetics(sabr, shapes, len(times))
         begun, ended = map(np.searchsorted, sabr.speech.T, (times + _MARGIN, times - _MARGIN))
-        self.near_speech = begun > ended
+        self._near_speech = begun > ended
         self._states = simulate(self.grid, None)
         # The less the movements are trusted, the more the weights say where the mouth is.
         usual, spread = usual_range()
         heard = positions(self._states[::_STRIDE, 0, 0]).mean(axis=0)
         goal = _goal(tracks.select(CHANNELS).at(times), heard + trust * (usual - heard))
-        counted = np.isfinite(goal) & self.near_speech[:, None]
+        counted = np.isfinite(goal) & self._near_speech[:, None]
         self._goal = np.nan_to_num(goal).astype(np.float32)
         self._weights = (trust * counted * _WEIGHTS / spread**2).astype(np.float32)
         self._price = 0.55 + 2.05 * trust  # Holds the score to about one gesture a phone.
+
+    def even_stops(self, random: np.random.Generator) -> list[tuple[int, int]]:
+        """Frames and tiers: at each, a tier that has a consonant if any has, then the vowel's."""
+        frames = np.flatnonzero(self._near_speech)[random.integers(_STRIDE) :: _STRIDE]
+        active = self.grid.codes[1:, frames, 0] > 0
+        tiers = 1 + np.argmax(active + random.random(active.shape), axis=0)
+        return [
+            (frame, each) for frame, tier in zip(frames, tiers, strict=True) for each in (tier, 0)
+        ]
 
     def attempt(self, layers: list[Strokes]) -> None:
         """Keep the best of the variants that `layers` paint."""

@@ -29,6 +29,11 @@ class Grid(NamedTuple):
         """Whether a gesture ends with each frame but the last."""
         return (np.diff(self.codes, axis=1) | np.diff(self.taus, axis=1)).astype(bool)
 
+    def onsets(self) -> list[tuple[int, int]]:
+        """The frame and the tier at which each gesture of the first variant begins."""
+        begins = np.insert(self.boundaries()[..., 0], 0, True, axis=1) & (self.taus[..., 0] > 0)
+        return list(zip(*np.nonzero(begins.T), strict=True))
+
 
 def grid_of(score: Score) -> Grid:
     middles = (np.arange(int(score.duration * FRAME_RATE) + 1) + 0.5) / FRAME_RATE

@@ -68,17 +68,18 @@ def vowel_moves(grid: Grid, frame: int, random: np.random.Generator) -> list[Str
 
 
 def consonant_moves(
-    grid: Grid, frame: int, plausible: Array, random: np.random.Generator
+    grid: Grid, frame: int, tier: int, plausible: Array, random: np.random.Generator
 ) -> list[Strokes]:
-    """A consonant at `frame` changed or removed, or a new one. `plausible` is (tiers, codes)."""
+    """The consonant at `frame` on `tier` changed or removed; if there is none, a new one.
+
+    New shapes may be of any tier, where `plausible` (tiers, codes) allows them.
+    """
     options = _CONSONANTS[plausible[tuple(_CONSONANTS.T)]]
     tiers, codes = random.choice(options if len(options) else _CONSONANTS, COUNT).T
     taus = random.choice(CONSONANT_TAUS, COUNT)
-    active = np.flatnonzero(grid.codes[1:, frame, 0]) + 1
-    if not len(active):
+    if not grid.codes[tier, frame]:
         before, after = random.integers(1, 9, (2, COUNT))
         return [Strokes(tiers, frame - before, frame + after, codes, taus)] if len(options) else []
-    tier = random.choice(active)
     first, last = _extent(grid, tier, frame)
     new = random.random(COUNT) < 0.5
     start, end = _jittered(first, random), _jittered(last, random)
