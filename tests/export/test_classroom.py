@@ -1,0 +1,139 @@
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+
+from artviz.analysis.decomposer import Decomposer
+from artviz.analysis.inverter import Inverter
+from artviz.base import classroom
+from artviz.base.errors import ArtvizError, Cancelled
+from artviz.data.audio import Audio
+from artviz.data.settings import FEATURES, METHODS, Settings
+from artviz.data.utterance import Utterance
+from artviz.export.classroom import prepare_classroom
+from artviz.features import weights
+from artviz.speaker import cache
+from artviz.speaker.corpus import open_corpus
+from artviz.speaker.labels import labels_of
+from artviz.speaker.speaker import open_speaker
+from tests.mishaps import full_disk
+from tests.mocha import speak, write_corpus
+
+
+@pytest.fixture(autouse=True)
+def no_classroom_yet(monkeypatch):
+    monkeypatch.setattr(classroom, "_opened", [])
+
+
+@pytest.fixture
+def pupil(home, monkeypatch):
+    """A computer with no cache and no weights."""
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
+    assert not weights.weights_present()
+    return home
+
+
+@pytest.fixture(scope="module")
+def teachers(tmp_path_factory):
+    """A corpus of two folds, with its prompts above it and one utterance unlabelled."""
+    folder = write_corpus(tmp_path_factory.mktemp("mocha") / "fsew0", 4, seconds=1.5)
+    (folder / "mocha-timit.txt").rename(folder.parent / "mocha-timit.txt")
+    (folder / "fsew0_004.lab").unlink()
+    (folder / "LICENCE.txt").write_text("For teaching.")
+    (folder / "marks of my pupils.txt").write_text("Private.")
+    rows = "".join(f"fsew0_00{number},{number % 2}\n" for number in range(1, 5))
+    (folder / "folds.csv").write_text("utterance,fold\n" + rows)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def stick(tmp_path_factory, teachers, encoder):
+    made = tmp_path_factory.mktemp("teacher") / "lesson"
+    prepare_classroom(made, open_speaker(teachers))
+    yield (moved := made.rename(made.with_name("Übung 1")))
+    shutil.rmtree(moved)
+
+
+def files_in(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
+def test_another_computer_fits_nothing_and_writes_nothing_to_the_stick(stick, pupil):
+    before, speaker = files_in(stick), open_speaker(stick)
+    voice = Audio(speak(np.random.default_rng(9), 1)[0].astype(np.float32), 16_000)
+    for utterance in (*map(speaker.corpus.load, speaker.frames().names), Utterance("me", voice)):
+        inverter, decomposer = Inverter(utterance, speaker), Decomposer(utterance, speaker)
+        for features in FEATURES:
+            decomposer.sabr(Settings(features))
+            for method in METHODS:
+                estimate = inverter.estimate(Settings(features, method, k=20))
+                assert np.isfinite(estimate.tracks.values).all()
+    assert labels_of(speaker.corpus)["fsew0_004"].model_labelled
+    assert not list(pupil.rglob("*.npz"))
+    assert weights.weights_file().is_relative_to(stick)
+    assert files_in(stick) == before
+
+
+def test_the_command_gives_the_teachers_result(stick, teachers, cli, tmp_path, request):
+    def invert(speaker, name):
+        audio, out = teachers / "fsew0_002.wav", tmp_path / name
+        assert cli("invert", audio, "-o", out, "--speaker", speaker, "--features=neural")[0] == 0
+        return out.read_bytes()
+
+    expected = invert(teachers, "teacher.csv")
+    request.getfixturevalue("pupil")
+    assert invert(stick / "fsew0", "pupil.csv") == expected
+
+
+def test_the_corpus_travels_with_its_licence_and_nothing_private(stick, teachers):
+    assert open_corpus(stick).fingerprint == open_corpus(teachers).fingerprint
+    texts = {path.name for path in (stick / "fsew0").glob("*.txt")}
+    assert texts == {"LICENCE.txt", "mocha-timit.txt"}
+
+
+def test_damaged_weights_are_refused(stick, pupil, tmp_path):
+    copy = shutil.copytree(stick, tmp_path / "copy", ignore=lambda *_: [weights.FILE_NAME])
+    with (copy / "encoder" / weights.FILE_NAME).open("wb") as file:
+        file.truncate(weights.SIZE)
+    open_corpus(copy)
+    with pytest.raises(ArtvizError, match="is damaged"):
+        weights.weights_file()
+
+
+def test_arrays_that_expand_without_bound_are_not_read(tmp_path, monkeypatch):
+    with cache.copying_to(tmp_path):
+        cache.cached("classroom", "zeros", lambda: {"zeros": np.zeros(2**18)})
+    (path,) = tmp_path.rglob("*.npz")
+    assert zipfile.is_zipfile(path) and cache.load(path)
+    monkeypatch.setattr(cache, "MAX_EXPANSION", 1)
+    assert cache.load(path) is None
+
+
+def test_a_folder_in_use_is_left_alone(teachers, encoder, cli):
+    before = files_in(teachers)
+    status, _, error = cli("classroom", teachers.parent, "--speaker", teachers)
+    assert status == 1 and "new or an empty folder" in error
+    assert files_in(teachers) == before
+
+
+def test_missing_weights_are_reported_before_any_work(teachers, pupil, tmp_path):
+    with pytest.raises(weights.NeedsWeights):
+        prepare_classroom(tmp_path / "lesson", open_speaker(teachers))
+    assert not (tmp_path / "lesson").exists()
+
+
+def test_a_cancellation_leaves_the_folder_empty(teachers, encoder, tmp_path):
+    def progress(task, fraction):
+        if "encoder" in task:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        prepare_classroom(tmp_path, open_speaker(teachers), progress)
+    assert not files_in(tmp_path)
+
+
+def test_a_full_stick_is_reported_and_left_empty(teachers, encoder, tmp_path):
+    with full_disk(2**21), pytest.raises(ArtvizError, match="Cannot write"):
+        prepare_classroom(tmp_path, open_speaker(teachers))
+    assert not files_in(tmp_path)
