@@ -10,8 +10,12 @@ from artviz.base.version import __version__
 
 HERE = Path(SPECPATH)
 ICON = str(Path(workpath).parent / "icon.png")
-# These load the system's own drivers and settings, so they must be the system's own.
-FROM_THE_SYSTEM = ("libasound.so", "libfontconfig.so", "libgcc_s.so", "libstdc++.so")
+# What a Linux desktop may lack. The rest must be its own, to match its drivers, fonts and theme.
+TAKEN_ALONG = [
+    *("libxcb-*", "libxkbcommon*"),  # For Qt,
+    *("libportaudio*", "libjack*", "libdb-*"),  # for sound,
+    *("libssl*", "libcrypto*", "libffi*", "libbz2*", "liblzma*", "libsqlite3*"),  # for Python.
+]
 
 analysis = Analysis(
     [str(HERE / "launch.py")],
@@ -31,7 +35,8 @@ analysis = Analysis(
     hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
     excludes=["tkinter", "pytest", "numba", "sklearn", "pyqtgraph.examples", "pyqtgraph.opengl"],
 )
-binaries = [each for each in analysis.binaries if not each[0].startswith(FROM_THE_SYSTEM)]
+if sys.platform == "linux":
+    analysis.exclude_system_libraries(TAKEN_ALONG)
 modules = PYZ(analysis.pure)
 
 
@@ -46,7 +51,7 @@ def program(name, console):
 programs = [program("artviz", console=sys.platform == "linux")]
 if sys.platform == "win32":
     programs.append(program("artviz-cli", console=True))
-folder = COLLECT(*programs, binaries, analysis.datas, name="artviz")
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="artviz")
 
 if sys.platform == "darwin":
     BUNDLE(

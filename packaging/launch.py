@@ -19,7 +19,10 @@ def find_library(name: str) -> str | None:
 if sys.platform == "linux":
     ctypes.util.find_library = find_library
     # The app's libraries must not be forced on what it starts, such as a spreadsheet.
-    os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if original := os.environ.get("LD_LIBRARY_PATH_ORIG"):
+        os.environ["LD_LIBRARY_PATH"] = original
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # So that a worker finds them anew.
 if sys.stderr is None:  # Windows' windowed program has no streams, and libraries print.
     sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
 sys.exit(main())
