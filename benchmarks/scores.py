@@ -84,8 +84,8 @@ def main(path: str, *rest: str) -> None:
             errors = np.std(each, axis=0, ddof=1) / len(each) ** 0.5 if each[1:] else [np.nan] * 2
             print(
                 f"| {speaker.name} ({len(each)}) | {features} | {kind} | {r:.3f} ± {errors[0]:.3f} "
-                f"| {tongue:.3f} ± {errors[1]:.3f} | {gestures / phones:.2f} | {closed / stops:.0%} "
-                f"| {pace if kind == 'fitted' else ''} |",
+                f"| {tongue:.3f} ± {errors[1]:.3f} | {gestures / phones:.2f} "
+                f"| {closed / stops:.0%} | {pace if kind == 'fitted' else ''} |",
                 flush=True,
             )
 

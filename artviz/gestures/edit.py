@@ -1,6 +1,7 @@
 """Building and changing scores. Each change gives a new score, in range and without gaps."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -58,16 +59,15 @@ def laid(tier: str, spans: Iterable[Span], duration: float) -> tuple[Gesture, ..
     return tuple(gestures)
 
 
-def between(score: Score, tier: str, start: float, end: float) -> list[Span]:
-    """What a tier has from `start` to `end`. A sloping target that is cut keeps its line."""
-    spans = []
-    for first, last, gesture in score.spans(tier):
-        if first < end and last > start:
-            if first < start and tier == PITCH:
-                value = float(gesture.value) + gesture.slope * (start - first)
-                gesture = replace(gesture, value=value)
-            spans.append((max(first, start), min(last, end), gesture))
-    return spans
+def between(spans: list[Span], start: float, end: float) -> list[Span]:
+    """What a tier's `spans` have from `start` to `end`. A sloping target keeps its line."""
+    first = bisect_right(spans, start, key=lambda each: each[1])
+    kept = []
+    for begins, ends, gesture in spans[first : bisect_left(spans, end, key=lambda each: each[0])]:
+        if begins < start and not isinstance(gesture.value, str):
+            gesture = replace(gesture, value=gesture.value + gesture.slope * (start - begins))
+        kept.append((max(begins, start), min(ends, end), gesture))
+    return kept
 
 
 def move_boundary(score: Score, tier: str, index: int, time: float) -> Score:
@@ -99,9 +99,9 @@ def insert(score: Score, tier: str, start: float, end: float, value: str | float
     start, end = sorted((max(start, 0.0), max(end, 0.0)))
     end = max(end, start + MIN_DURATION)
     spans = [
-        *between(score, tier, 0, start),
+        *between(score.spans(tier), 0, start),
         span(start, end, _checked(tier, value)),
-        *between(score, tier, end, math.inf),
+        *between(score.spans(tier), end, math.inf),
     ]
     return _with(score, tier, laid(tier, spans, max(_length(score, tier), end)))
 

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 from artviz.data.score import LUNGS, ORAL_TIERS, TIERS, VELUM, Score
-from artviz.gestures.edit import between, laid
+from artviz.gestures.edit import Span, between, laid
 from artviz.gestures.vtl import SENSOR_RATE
 
 MAX_SECONDS = 59.9
@@ -19,9 +19,9 @@ def split(score: Score) -> list[tuple[float, Score]]:
 
     A score that fits is left as it is.
     """
-    duration = score.duration
-    boundaries = sorted(end for tier in (*ORAL_TIERS, VELUM) for _, end, _ in score.spans(tier))
-    pauses = [(start + end) / 2 for start, end, each in score.spans(LUNGS) if not each.value]
+    duration, spans = score.duration, {tier: score.spans(tier) for tier in TIERS}
+    boundaries = sorted(end for tier in (*ORAL_TIERS, VELUM) for _, end, _ in spans[tier])
+    pauses = [(start + end) / 2 for start, end, each in spans[LUNGS] if not each.value]
     cuts = [0.0]
     while True:
         start, limit = cuts[-1], cuts[-1] + MAX_SECONDS
@@ -38,13 +38,13 @@ def split(score: Score) -> list[tuple[float, Score]]:
         )
     if len(cuts) == 1:
         return [(0.0, score)]
-    return [(start, _excerpt(score, start, end)) for start, end in pairwise([*cuts, duration])]
+    return [(start, _excerpt(spans, start, end)) for start, end in pairwise([*cuts, duration])]
 
 
-def _excerpt(score: Score, start: float, end: float) -> Score:
+def _excerpt(spans: dict[str, list[Span]], start: float, end: float) -> Score:
     """The part of a score from `start` to `end`, moved to time 0."""
     tiers = {}
-    for tier in TIERS:
-        spans = [(a - start, b - start, each) for a, b, each in between(score, tier, start, end)]
-        tiers[tier] = laid(tier, spans, end - start)
+    for tier, whole in spans.items():
+        moved = [(a - start, b - start, each) for a, b, each in between(whole, start, end)]
+        tiers[tier] = laid(tier, moved, end - start)
     return Score(tiers)
