@@ -18,7 +18,7 @@ def frame_times(duration: float) -> Array:
     return np.arange(int(duration * RATE) + 2) / RATE
 
 
-def bump(times: Array, start: float, end: float) -> Array:
+def bump(times: Array, start: float | Array, end: float | Array) -> Array:
     """Half a sine wave from `start` to `end`, and zero elsewhere."""
     return np.sin(np.pi * np.clip((times - start) / (end - start), 0, 1)).round(12)
 

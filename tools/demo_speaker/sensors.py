@@ -15,6 +15,8 @@ _TISSUE_HZ = 15
 _NOISE_MM = 0.02
 _ORIGIN = np.array([5.4, 0.75])  # MOCHA's is on the gum above the upper incisors; cm.
 _TONGUE_TIP = 32  # The last point of the tongue's upper surface.
+_PRESSED = slice(31, 13, -1)  # Its points that touch the palate in a trace.
+_CLEARANCE_MM = 0.4  # Filtering lets a sensor overshoot its contact by about this much.
 _LOWER_GUM, _VELUM = -6, 11  # Points of the lower and upper outline.
 _FROM_TIP = {"tt": 0.06, "tb": 0.22, "td": 0.38}  # Shares of the way to the tongue's root.
 
@@ -31,8 +33,13 @@ def sensors(tract: Array, random: np.random.Generator) -> Tracks:
 
 
 def palate() -> Array:
-    """The hard palate from the incisors backwards, shape (points, 2)."""
-    return _in_mocha_frame(vtl.get_outlines(shape("k"))["upper"][23:12:-1])
+    """The palate from the incisors backwards, shape (points, 2).
+
+    It is traced by pressing the tongue against it, as in a lab. VocalTractLab's tongue outline
+    stops up to 3 mm short of its palate outline, by which no closure would seem to close.
+    """
+    tongue = vtl.get_outlines(shape("trace"))["tongue"][_PRESSED]
+    return _in_mocha_frame(tongue) + np.array([0, _CLEARANCE_MM])
 
 
 def _points(state: Array) -> Array:
