@@ -4,6 +4,7 @@ Run it on a display, or under `xvfb-run`; without one, Qt paints into memory.
 """
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -13,11 +14,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from artviz.base.folders import RESOURCES
 from artviz.base.progress import silent
 from artviz.data.audio import Audio
+from artviz.features.weights import weights_present
 from artviz.formats.audio import write_audio
 from artviz.speaker.model import model_of
 from artviz.speaker.training import Training
@@ -25,6 +28,7 @@ from benchmarks.baselines import Batched
 from benchmarks.corpus import mocha_sized
 from benchmarks.speed_inversion import FAISS
 from benchmarks.timing import Row, best_time
+from tests.audio_server import private_server
 from tests.gui.user import User
 
 _BARE = """
@@ -57,6 +61,7 @@ def rows(quick: bool) -> Iterator[Row]:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     yield from _launch(2 if quick else 5)
     yield from _frames()
+    yield from _live()
     yield from _browsing(60 if quick else 460)
 
 
@@ -144,6 +149,29 @@ def _sliders(user: User) -> Iterator[Row]:
     yield Row("Move K between 400 and 600, to finished repaint", k, baseline, FAISS, 4)
     nd = _median(lambda n: move("nd", 1 + n % 3), 30)
     yield Row("Move ND, to finished repaint", nd, baseline, FAISS, 4)
+
+
+def _live() -> Iterator[Row]:
+    """The sound that is on disk, less the estimate that is on screen, at random moments."""
+    if not (shutil.which("pulseaudio") and weights_present()):
+        return
+    with private_server() as server:
+        user = _user(RESOURCES / "demo")
+        user.session.choose(other_features="")
+        microphone, lags = user.window.microphone, []
+        user.window.commands["live"].trigger()
+        user.wait(lambda: microphone.tracks)
+        timer = QTimer(interval=37)
+        timer.timeout.connect(
+            lambda: lags.append(microphone.recorder.duration - microphone.estimated_until)
+        )
+        timer.start()
+        for number in range(1, 7):
+            saying = server.say(RESOURCES / "demo" / f"demo_00{number}.flac")
+            user.wait(lambda saying=saying: saying.poll() is not None)
+        timer.stop()
+        user.leave()
+    yield Row("Live mode behind the sound, 99th percentile", np.percentile(lags, 99), 0.3, "limit")
 
 
 def _browsing(count: int) -> Iterator[Row]:

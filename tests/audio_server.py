@@ -1,13 +1,10 @@
-"""A private PulseAudio server, in which whatever is played is what the microphone hears.
-
-Use it with `from tests.audio_server import audio_server`.
-"""
+"""A private PulseAudio server, in which whatever is played is what the microphone hears."""
 
 import os
-import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -61,17 +58,15 @@ class AudioServer:
             process.wait()
 
 
-@pytest.fixture
-def audio_server(monkeypatch):
-    if not all(map(shutil.which, ("pulseaudio", "pactl", "paplay"))):
-        pytest.skip("needs pulseaudio, pulseaudio-utils, libasound2-plugins and libportaudio2")
+@contextmanager
+def private_server():
     # A socket's path must be short, which pytest's own folders are not.
-    with tempfile.TemporaryDirectory(prefix="pulse") as name:
+    with tempfile.TemporaryDirectory(prefix="pulse") as name, pytest.MonkeyPatch.context() as patch:
         folder = Path(name)
         (folder / "alsa.conf").write_text(_ALSA)
-        monkeypatch.setenv("ALSA_CONFIG_PATH", str(folder / "alsa.conf"))
-        monkeypatch.setenv("PULSE_SERVER", f"unix:{folder / 'socket'}")
-        monkeypatch.setenv("PULSE_COOKIE", str(folder / "cookie"))
+        patch.setenv("ALSA_CONFIG_PATH", str(folder / "alsa.conf"))
+        patch.setenv("PULSE_SERVER", f"unix:{folder / 'socket'}")
+        patch.setenv("PULSE_COOKIE", str(folder / "cookie"))
         server = AudioServer(folder)
         try:
             server.start()

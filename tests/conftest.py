@@ -1,6 +1,7 @@
 """Fixtures for every test."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import settings
 
 from artviz.cli import main
 from artviz.features import weights
+from tests.audio_server import private_server
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -47,6 +49,14 @@ def encoder():
         return Path(hf_hub_download(weights.MODEL, weights.FILE_NAME))
     except errors.LocalEntryNotFoundError:
         pytest.skip("needs the encoder's weights, and the model hub cannot be reached")
+
+
+@pytest.fixture
+def audio_server():
+    if not all(map(shutil.which, ("pulseaudio", "pactl", "paplay"))):
+        pytest.skip("needs pulseaudio, pulseaudio-utils, libasound2-plugins and libportaudio2")
+    with private_server() as server:
+        yield server
 
 
 @pytest.fixture

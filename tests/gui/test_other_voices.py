@@ -15,7 +15,6 @@ from PySide6.QtWidgets import QPlainTextEdit
 from artviz.base.folders import RESOURCES, data_folder
 from artviz.base.signals import correlation
 from artviz.formats.audio import read_audio, write_audio
-from tests.audio_server import audio_server  # noqa: F401
 from tests.gui.user import choosing
 
 SENTENCE = RESOURCES / "demo" / "demo_001.flac"
@@ -67,7 +66,7 @@ def test_a_typed_sentence_is_aligned_and_marked_as_the_models(launch, encoder, o
     assert words == sentence.lower().rstrip(".").split()
 
 
-def test_say_it_too_lays_the_take_over_the_speaker(user, encoder, other_voice, audio_server):  # noqa: F811
+def test_say_it_too_lays_the_take_over_the_speaker(user, encoder, other_voice, audio_server):
     speak_into(user, "imitate", audio_server, other_voice)
     assert user.window.heading.sentence.text() == user.results.prompt
     user.do("imitate")
@@ -76,7 +75,7 @@ def test_say_it_too_lays_the_take_over_the_speaker(user, encoder, other_voice, a
     assert correlation(own.values[:, None], ema.select(["tb_y"]).at(own.times))[0] > 0.5
 
 
-def test_live_mode_scrolls_estimates_and_keeps_nothing(user, encoder, other_voice, audio_server):  # noqa: F811
+def test_live_mode_scrolls_estimates_and_keeps_nothing(user, encoder, other_voice, audio_server):
     speak_into(user, "live", audio_server, other_voice)
     user.wait(lambda: user.curves("tt_y") and np.ptp(user.curves("tt_y")["estimated"].values) > 3)
     assert user.window.side.estimated is not None
@@ -86,7 +85,7 @@ def test_live_mode_scrolls_estimates_and_keeps_nothing(user, encoder, other_voic
     assert list(user.curves("tt_y")) == ["synthesised", "estimated"]
 
 
-def test_a_vanishing_microphone_costs_no_sound(user, other_voice, audio_server):  # noqa: F811
+def test_a_vanishing_microphone_costs_no_sound(user, other_voice, audio_server):
     user.session.choose(other_features="mfcc")
     speak_into(user, "record", audio_server, other_voice)
     audio_server.unplug()

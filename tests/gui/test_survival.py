@@ -83,6 +83,13 @@ def test_damaged_preferences_are_passed_over(launch):
         assert "estimated" in launch().curves("tt_y")
 
 
+def test_a_damaged_autosave_is_reported_once_and_kept(launch):
+    (data_folder() / "autosave").mkdir()
+    (data_folder() / "autosave" / "killed.json").write_text('{"version": 1, "edi')
+    assert "not recovered" in launch().messages[0] and not launch().messages
+    assert (data_folder() / "autosave" / "killed.unreadable").exists()
+
+
 def test_a_full_disk_loses_neither_the_edits_nor_the_old_file(user, tmp_path):
     path = tmp_path / "work.artviz"
     saved = user.do("save", choosing(path)) and path.read_bytes()

@@ -22,7 +22,6 @@ from artviz.formats.ges import read_score
 from artviz.gui.model.options import VIEWS
 from artviz.gui.panels.tour import STEPS
 from artviz.speaker.speaker import open_speaker
-from tests.audio_server import audio_server  # noqa: F401
 from tests.gui.user import typing
 
 
@@ -48,7 +47,7 @@ def test_the_first_window_shows_an_analysed_utterance_of_the_demo_speaker(user):
     assert len({lane.plot.left() for lane in user.window.stack.lanes.values()}) == 1
 
 
-def test_open_tune_record_and_export(user, small_corpus, speech, audio_server, tmp_path):  # noqa: F811
+def test_open_tune_record_and_export(user, small_corpus, speech, audio_server, tmp_path):
     user.open(small_corpus)
     assert user.session.key == "mxyz0/mxyz0_001"
     user.type_number("k", 37).type_number("nd", 1)
@@ -182,7 +181,7 @@ def test_selecting_zooming_and_folding(user):
     assert user.settle() and lane.height() < height / 2
 
 
-def test_playing_moves_the_cursor_and_loops_a_selection(user, audio_server):  # noqa: F811
+def test_playing_moves_the_cursor_and_loops_a_selection(user, audio_server):
     timeline, times = user.session.timeline, []
     user.drag("waveform", 0.6, 0.9).do("loop")
     timeline.cursor_changed.connect(lambda: times.append(timeline.cursor))

@@ -11,7 +11,6 @@ from artviz.formats.audio import read_audio, write_audio
 from artviz.sound.devices import microphones
 from artviz.sound.player import Player
 from artviz.sound.recorder import Recorder, new_take_path
-from tests.audio_server import audio_server  # noqa: F401
 from tests.mishaps import full_disk, other_copy, wait_for
 
 RATE = 44_100
@@ -31,7 +30,7 @@ def RawInputStream(callback, **options):
 
 
 @pytest.fixture
-def room(audio_server):  # noqa: F811
+def room(audio_server):
     return audio_server
 
 

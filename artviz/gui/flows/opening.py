@@ -44,7 +44,7 @@ class Opening:
         def begin(speaker: Speaker) -> None:
             self._session.use(speaker)
             if not (path and path.suffix.lower() == SUFFIX):
-                self._saving.recover(then=partial(self.open, path) if path else None)
+                self._saving.recover(then=lambda: self.open(path) if path else None)
             else:
                 self.open(path)
 

@@ -71,22 +71,28 @@ class Saving:
 
         self.settle(lambda: self._load(partial(open_workspace, path), path, opened))
 
-    def recover(self, then: Then | None) -> None:
+    def recover(self, then: Then) -> None:
         """Take up the work of a copy that was killed, if there is any."""
         left = next(iter(autosave.abandoned()), None)
         if left is None:
-            if then:
-                then()
+            then()
             return
 
         def recovered() -> None:
             if self.keep_safe():
                 autosave.forget(left)
             self._session.told.emit("artviz did not close properly. Your unsaved work is back.")
-            if then:
-                then()
+            then()
 
-        self._load(lambda _: autosave.recover(left), None, recovered)
+        def unreadable(error: Exception) -> None:
+            aside = left.replace(left.with_suffix(".unreadable"))  # Or every start would try again.
+            ask.tell(
+                self._window,
+                f"Unsaved work was found, but not recovered: {explain(error)} It is in {aside}.",
+            )
+            then()
+
+        self._load(lambda _: autosave.recover(left), None, recovered, unreadable)
 
     def keep_safe(self) -> bool:
         try:
@@ -110,7 +116,13 @@ class Saving:
         elif not self._timer.isActive():
             self._timer.start()
 
-    def _load(self, read: Callable[[Progress], Workspace], path: Path | None, then: Then) -> None:
+    def _load(
+        self,
+        read: Callable[[Progress], Workspace],
+        path: Path | None,
+        then: Then,
+        otherwise: Callable[[Exception], None] | None = None,
+    ) -> None:
         session = self._session
 
         def work(progress: Progress) -> tuple[Workspace, Speaker | None, str]:
@@ -128,4 +140,4 @@ class Saving:
                 text = "The workspace's corpus was not found. Open it, and its edits will show."
                 ask.tell(self._window, f"{text}\n\n{problem}")
 
-        session.jobs.run(work, show)
+        session.jobs.run(work, show, otherwise)

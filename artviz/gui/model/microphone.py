@@ -41,7 +41,7 @@ class Microphone(QObject):
         self._unfed: list[Array] = []
         self._recent: Tracks | None = None
         self._heard = 0
-        self._timer = QTimer(self, interval=30)
+        self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._listen)
 
     def start(self, live: bool = False, imitating: bool = False) -> None:
@@ -77,6 +77,11 @@ class Microphone(QObject):
     def active(self) -> bool:
         return self._timer.isActive()
 
+    @property
+    def estimated_until(self) -> float:
+        """In seconds since the start."""
+        return self._recent.end if self._recent else 0.0
+
     def stop(self) -> None:
         """End the take, and show it, or the utterance that it imitates."""
         was_active, recorder, self.recorder = self.active, self.recorder, None
@@ -90,7 +95,10 @@ class Microphone(QObject):
         if was_active and recorder and recorder.problem:
             self._session.told.emit(recorder.problem)
         if was_active:
-            self._session.show(self._next_key)
+            listed = (
+                self._next_key in self._session.listed()
+            )  # Unless a workspace was opened since.
+            self._session.show(self._next_key if listed else self._session.key)
         self.changed.emit()
 
     def _scratch_path(self) -> Path:
@@ -119,6 +127,8 @@ class Microphone(QObject):
             self.stop()
             self._session.jobs.failed.emit(error)
             return
+        if not len(new):
+            return
         self._heard += len(new)
         kept = np.concatenate([self.audio.samples, new])[-round(SHOWN_SECONDS * self.audio.rate) :]
         self.audio = Audio(kept, self.audio.rate)
@@ -128,7 +138,7 @@ class Microphone(QObject):
         self._scroll()
 
     def _feed(self, inverter: LiveInverter) -> None:
-        if self._feeding not in self._session.jobs.running:
+        if self._unfed and self._feeding not in self._session.jobs.running:
             samples, self._unfed = np.concatenate(self._unfed), []
 
             def finish(new: Tracks, error: Exception | None) -> None:
@@ -138,6 +148,7 @@ class Microphone(QObject):
                         self._session.jobs.failed.emit(error)
                 elif inverter is self._inverter:
                     self._append(new)
+                    self._feed(inverter)
 
             self._feeding = self._session.jobs.start(Job(lambda _: inverter.feed(samples), finish))
 

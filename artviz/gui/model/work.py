@@ -24,6 +24,7 @@ from artviz.gestures.synthesiser import synthesise, synthetic_ema
 from artviz.gui.model.options import Options
 from artviz.kinematics.outline import Anatomy, anatomy_from
 from artviz.speaker.corpus import Corpus, open_utterance
+from artviz.speaker.words import place_words
 
 ACOUSTICS = ("pitch", "formants")
 
@@ -52,6 +53,8 @@ class Synthesis:
 
 def load(name: str, source: Corpus | Path, progress: Progress) -> Loaded:
     utterance, lost = _open(source) if isinstance(source, Path) else (source.load(name), "")
+    if utterance.phones and utterance.prompt and not utterance.words:
+        utterance = replace(utterance, words=place_words(utterance.prompt, utterance.phones))
     audio, lone = utterance.audio, utterance.ema if isinstance(source, Path) else None
     if audio:
         _ = audio.outline  # Here, and not when it is first drawn.
@@ -76,7 +79,9 @@ def pinned(pins: tuple[Settings, ...], analysis: Analysis, progress: Progress) -
 
 def imitation(take: Recording, settings: Settings, model: Analysis, progress: Progress) -> Tracks:
     own = Analysis(open_utterance(take.path), model.speaker)
-    return align_imitation(own.inverter.estimate(settings, progress).tracks, own.audio, model.audio)
+    return align_imitation(
+        own.inverter.estimate(settings, progress).tracks, own.audio, model.audio, progress
+    )
 
 
 def acoustics(name: str, audio: Audio, progress: Progress) -> Lane:
