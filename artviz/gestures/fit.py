@@ -25,10 +25,10 @@ from artviz.gestures.phonetics import Phonetics
 from artviz.gestures.surrogate import positions, usual_range
 from artviz.gestures.vtl import CHANNELS
 
-_SWEEPS = 7
+_SWEEPS = 9
 _STRIDE = 6  # Frames between stops.
 _TRIED = 48
-_CONTEXT = 11  # Frames before a change that hold the gestures it may shorten.
+_CONTEXT = 13  # Frames before a change that hold the gestures it may shorten.
 _TAIL = 16  # Frames for which a change is still felt.
 _MARGIN = 0.5  # Seconds around speech in which the mouth gets ready, or comes to rest.
 

@@ -10,7 +10,7 @@ from artviz.gestures.surrogate import SHAPES
 
 COUNT = 120
 VOWEL_TAUS = (10, 12, 15, 18, 22)
-CONSONANT_TAUS = (10, 12, 15)
+CONSONANT_TAUS = (8, 10, 12, 15)
 """Milliseconds. A wider range overshoots: VocalTractLab carries speed into the next gesture."""
 
 _REACH = 25  # Frames. A longer gesture is changed in parts.

@@ -13,13 +13,13 @@ from artviz.data.tracks import Tracks
 from artviz.gestures.grid import Grid
 from artviz.gestures.plain import shape_of
 from artviz.gestures.shapes import manner_of
-from artviz.gestures.surrogate import SHAPES, usual_range, vowel_positions
+from artviz.gestures.surrogate import SHAPES, time_constant, usual_range, vowel_positions
 from artviz.gestures.voice import DELAY
 
 # A frame's agreement if all its weights lie on its gesture's manner, and on its very shape.
 _MANNER, _SHAPE = 0.3, 0.5
 _LEAST_SHARE = 0.02
-_SHORTEST = {"vowel": 2.5, "stop": 6.0, "fricative": 5.0, "approximant": 5.0}
+_SHORTEST = {"vowel": 2.5, "stop": 8.0, "fricative": 5.0, "approximant": 5.0}
 """In time constants. A closure takes the longest: it has to arrive."""
 
 
@@ -49,7 +49,7 @@ class Phonetics:
                 else:
                     own = shares @ _likeness(code, made)
                 self._agreement[tier, :, code] = _MANNER * kin + _SHAPE * own
-                self._shortest[tier, code] = _SHORTEST[manner] * FRAME_RATE / 1000
+                self._shortest[tier, code] = _SHORTEST[manner]
 
     def judge(self, grid: Grid, first: int) -> tuple[Array, Array, Array]:
         """Each variant's faults, gestures and agreement, for a grid that begins at frame `first`.
@@ -67,8 +67,9 @@ class Phonetics:
         tier, variant, last = np.nonzero(grid.boundaries().transpose(0, 2, 1))
         codes, taus = grid.codes[tier, last, variant], grid.taus[tier, last, variant]
         whole = np.diff(tier * variants + variant, prepend=-1) == 0
-        lengths = np.where(whole, np.diff(last, prepend=0), np.inf if first else last + 1)
-        short = lengths < (self._shortest[tier, codes] * taus).round(3)
+        clock = np.cumsum(1000 / FRAME_RATE / time_constant(*grid), axis=0)[last, variant]
+        lengths = np.where(whole, np.diff(clock, prepend=0), np.inf if first else clock)
+        short = lengths + 1e-6 < self._shortest[tier, codes]
         faults += np.bincount(variant[short], minlength=variants)
         gestures = np.bincount(variant[taus > 0], minlength=variants) + consonants[-1]
         return faults, gestures, agreement.sum(axis=0)

@@ -87,14 +87,15 @@ def coded(score: Score, times: Array) -> tuple[Array, Array]:
 
 
 def aims(codes: Array, taus: Array) -> tuple[Array, Array]:
-    """Targets (..., parameters) and time constant (...), from those of ORAL_TIERS (4, ...).
+    """Targets (..., parameters) and time constant (...), from those of ORAL_TIERS (4, ...)."""
+    return _arrays()["targets"][tuple(codes)], time_constant(codes, taus)
 
-    Active consonants share the mean of their time constants; without any, the vowel's holds.
-    """
+
+def time_constant(codes: Array, taus: Array) -> Array:
+    """The whole tract's: the mean of the active consonants', or without any, the vowel's."""
     active = codes[1:] > 0
     count = active.sum(axis=0)
-    tau = np.where(count, (taus[1:] * active).sum(axis=0) / np.maximum(count, 1), taus[0])
-    return _arrays()["targets"][tuple(codes)], tau
+    return np.where(count, (taus[1:] * active).sum(axis=0) / np.maximum(count, 1), taus[0])
 
 
 def at_rest(target: Array) -> Array:
