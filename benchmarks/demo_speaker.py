@@ -1,8 +1,8 @@
-"""How intelligible the demo speaker is, and how smoothly it moves beside real recordings.
+"""How smoothly the demo speaker moves beside real recordings, and how intelligible it is.
 
-    python -m benchmarks.demo_speaker [RECORDING...]
+python -m benchmarks.demo_speaker FOLDER [RECORDING...]
 
-The recordings need EMA and phone labels. The recogniser needs `pip install torch transformers`.
+The recordings need EMA and phone labels. FOLDER gets sentences for `benchmarks.recogniser`.
 """
 
 import sys
@@ -12,10 +12,9 @@ import numpy as np
 
 from artviz.base.signals import lowpass
 from artviz.data.utterance import Utterance
-from artviz.formats.prompts import words_of
+from artviz.formats.audio import write_audio
 from artviz.speaker.corpus import open_corpus, open_utterance
 
-RECOGNISER = "facebook/wav2vec2-base-960h"
 # The voice was developed on the sentences before these.
 UNSEEN = slice(48, None, 3)
 
@@ -40,24 +39,7 @@ def smoothness(utterances: list[Utterance]) -> tuple[float, float]:
     return speed, acceleration / (2 * np.pi * speed)
 
 
-def word_errors(said: list[str], heard: list[str]) -> int:
-    """The fewest substitutions, insertions and deletions that turn the one into the other."""
-    row = list(range(len(heard) + 1))
-    for word in said:
-        above, row = row, [row[0] + 1]
-        for index, other in enumerate(heard):
-            row.append(min(above[index] + (word != other), above[index + 1] + 1, row[-1] + 1))
-    return row[-1]
-
-
-def recognise(utterances: list[Utterance]) -> list[str]:
-    from transformers import pipeline
-
-    recogniser = pipeline("automatic-speech-recognition", RECOGNISER)
-    return [recogniser(each.audio.speech)["text"] for each in utterances if each.audio]
-
-
-def main(*paths: str) -> None:
+def main(folder: str, *paths: str) -> None:
     corpus = open_corpus("demo")
     demo = [corpus.load(entry.name) for entry in corpus.entries]
     real = {Path(path).stem: [open_utterance(Path(path))] for path in paths}
@@ -65,10 +47,11 @@ def main(*paths: str) -> None:
     for name, utterances in {"demo (synthetic)": demo, **real}.items():
         speed, hertz = smoothness(utterances)
         print(f"| {name} | {speed:.0f} mm/s | {hertz:.1f} Hz |")
-    said = [words_of(each.prompt) for each in demo[UNSEEN]]
-    errors = sum(map(word_errors, said, map(words_of, recognise(demo[UNSEEN]))))
-    words = sum(map(len, said))
-    print(f"\nWord error rate: {errors / words:.1%} of {words} words in {len(said)} sentences")
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for each in demo[UNSEEN]:
+        assert each.audio
+        write_audio(Path(folder, f"{each.name}.wav"), each.audio)
+        Path(folder, f"{each.name}.txt").write_text(each.prompt, encoding="utf-8")
 
 
 if __name__ == "__main__":
