@@ -5,6 +5,7 @@ import sys
 
 from artviz.base import worker
 from artviz.cli import main as cli
+from artviz.gui.screen import obstacle
 
 
 def main() -> int:
@@ -16,6 +17,9 @@ def main() -> int:
             stream.reconfigure(errors="backslashreplace")
     if cli.wants_command(arguments):
         return cli.run(arguments)
+    if problem := obstacle():
+        print(f"artviz: {problem}", file=sys.stderr)
+        return 1
     from artviz.gui import app  # Only the window needs Qt and a display.
 
     return app.run(arguments)

@@ -1,7 +1,6 @@
 """Starting the window."""
 
 import gc
-import os
 import signal
 import sys
 from pathlib import Path
@@ -15,14 +14,6 @@ from artviz.gui.window import Window
 
 
 def run(arguments: list[str]) -> int:
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(
-        os.environ
-    ):
-        print(
-            "artviz: the window needs a display; the commands do not (see artviz --help)",
-            file=sys.stderr,
-        )
-        return 1
     application = QApplication(["artviz"])
     window = launch(Path(arguments[0]) if arguments else None)
     sys.excepthook = lambda kind, error, trace: window.session.jobs.failed.emit(error)

@@ -91,3 +91,10 @@ def test_a_mistyped_command_or_a_missing_file_is_one_line(tmp_path):
     assert_one_line(artviz("invret"), "neither a file nor a command")
     assert_one_line(artviz("invert", "nowhere.wav", "-o", tmp_path), "nowhere.wav")
     assert_one_line(artviz("evaluate", "demo", "-k", "0"), "between 1 and 1000")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_the_window_without_a_display_is_one_line(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert_one_line(artviz(), "needs a display")

@@ -125,7 +125,7 @@ def test_every_export_is_written_with_its_settings(user, tmp_path):
     assert "vowel" in rows_of(user.export("weights", tmp_path / "weights.csv"))[0]
     assert len(rows_of(user.export("keyframes", tmp_path / "keyframes.csv"))) > 20
     assert user.export("figure", tmp_path / "lanes.pdf").read_bytes().startswith(b"%PDF")
-    assert "Tongue tip" in user.export("side", tmp_path / "side.svg").read_text()
+    assert "Tongue tip" in user.export("side", tmp_path / "side.svg").read_text("utf-8")
     with av.open(user.export("video", tmp_path / "side.mp4")) as film:
         assert {stream.type for stream in film.streams} == {"audio", "video"}
         assert film.duration / av.time_base == pytest.approx(0.2, abs=0.1)

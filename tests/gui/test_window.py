@@ -201,7 +201,7 @@ def test_the_tour_sets_the_controls_and_puts_them_back(user):
     assert user.press(tour.next).results.estimate.value.accuracy.mrmse < one  # As its text says.
     while tour.next.isEnabled():
         user.press(tour.next)
-    assert tour.index == len(STEPS) - 1 and "lung-pressure-gestures" in user.window.stack.lanes
+    assert tour.index == len(STEPS) - 1 and "lip-gestures" in user.window.stack.lanes
     tour.end()
     assert user.settle().session.settings.k == 77
 
