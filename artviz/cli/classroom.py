@@ -20,4 +20,4 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
     prepare("neural", progress)
     prepare_classroom(arguments.folder, speaker, progress)
     progress.clear()
-    print(f"{arguments.folder}: {speaker.name}, fitted. On any computer, open it as a corpus.")
+    print(f"{arguments.folder}: {speaker.corpus.title}, fitted. Open it as a corpus anywhere.")
