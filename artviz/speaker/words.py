@@ -81,7 +81,8 @@ def _cost(wanted: Phone, heard: Phone | None) -> float:
 def _phones_of(word: str) -> list[Phone]:
     look_up = _dictionary().get
     said = " ".join(
-        look_up(each) or spelling.guess_phones(each, look_up) for each in spelling.words_of(word)
+        look_up(each) or spelling.guess_phones(each, look_up)
+        for each in spelling.spoken_words(word)
     )
     return [ALPHABETS["arpabet"][label] for label in said.lower().split()]
 
