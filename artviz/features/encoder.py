@@ -26,6 +26,9 @@ HOP, SPAN = 320, 400
 _WINDOW, _OVERLAP = 400, 100  # States that attend to each other; those shared with the next window.
 _PIECE = 25  # States whose convolutions fit in the processor's cache.
 _THREADS = min(os.cpu_count() or 1, 4)
+_ENOUGH = ANALYSIS_RATE  # Samples of speech, to know its average spectrum.
+# The correlation of ten successive samples of speech in general: a fall of 6 dB an octave.
+_USUAL = 0.9 ** np.abs(np.subtract.outer(range(10), range(10)))
 _loading = threading.Lock()
 
 
@@ -54,6 +57,9 @@ class Encoder:
         moments /= max(moments[-1, -1], 1)
         mean = moments[-1, :-1]
         covariance = moments[:-1, :-1] - np.outer(mean, mean)
+        # Normalising a syllable by its own spectrum would erase what it is.
+        lacking = max(0, 1 - sum(map(len, stretches)) / _ENOUGH)
+        covariance += lacking * (covariance[0, 0] * _USUAL - covariance)
         variance = np.maximum((self._kernel * (covariance @ self._kernel)).sum(axis=0), 0)
         floor = 1e-5 * max(covariance[0, 0], 1e-14)  # The network's, for input of unit variance.
         kernel = self._kernel * self._gain / np.sqrt(variance + floor)

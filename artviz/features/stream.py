@@ -14,6 +14,7 @@ CONTEXT = 60
 _SETTLED = 10  # The states newer than this will still change.
 _VOICE = 3000  # States of speech from which the voice's offset is taken.
 _LEVEL_JUMP = 2.0
+_HEADROOM = 30  # Until someone speaks, speech is expected to be so much louder than the room.
 
 
 class Stream:
@@ -50,6 +51,6 @@ class Stream:
         if self._heard_speech and not len(speech):
             return False
         before = np.linalg.norm(self._filters[:-1])
-        self._filters = self._encoder.filters(spoken(recent, speech) or [recent])
+        self._filters = self._encoder.filters(spoken(recent, speech) or [recent * _HEADROOM])
         self._heard_speech = bool(len(speech))
         return not 1 / _LEVEL_JUMP < before / np.linalg.norm(self._filters[:-1]) < _LEVEL_JUMP
