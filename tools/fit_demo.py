@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from artviz.analysis.fitting import write_fitted
-from artviz.cli.progress import ProgressBar
+from artviz.base.terminal import ProgressBar
 from artviz.data.settings import FEATURES, Settings
 from artviz.features.weights import use_weights, weights_file
 from artviz.speaker import cache
@@ -25,7 +25,10 @@ def main() -> None:
     parser.add_argument("--features", nargs="+", choices=FEATURES, default=FEATURES)
     parser.add_argument("-o", "--output", type=Path, default=cache.SHIPPED, metavar="FOLDER")
     arguments = parser.parse_args()
-    choices = [Settings("mfcc", "gmm"), *map(Settings, arguments.features)]
+    choices = [Settings("mfcc", "gmm")]
+    choices += [
+        Settings(each, drift=drift) for each in arguments.features for drift in (True, False)
+    ]
     weights = weights_file() if "neural" in arguments.features else None
     with tempfile.TemporaryDirectory() as home, ProgressBar() as progress:
         os.environ["ARTVIZ_HOME"] = home  # Nothing that older code fitted may be found,
