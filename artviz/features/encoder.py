@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -139,7 +139,7 @@ def state_index(times: Array) -> Array:
     return (times * ANALYSIS_RATE - SPAN / 2) / HOP
 
 
-@cache
+@lru_cache(maxsize=1)
 def _load(path: Path) -> Encoder:
     return Encoder(path)
 
