@@ -150,6 +150,7 @@ def _windows(samples: Array) -> Array:
 
 
 def _session(model: bytes, threads: int) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It would report to Microsoft.
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

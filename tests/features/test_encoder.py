@@ -1,7 +1,6 @@
 """The encoder's parts against slow and obvious versions, and its windows against no windows."""
 
 import numpy as np
-import onnxruntime
 import pytest
 
 from artviz.base.folders import RESOURCES
@@ -22,7 +21,7 @@ def test_8_bit_products_neither_overflow_nor_lose_quiet_frames(signed):
     x[3], matrix[0] = 1, 1
     graph = Graph()
     model = graph.serialised(["x"], graph.product("x", matrix, signed))
-    (result,) = onnxruntime.InferenceSession(model).run(None, {"x": x.astype(np.float32)})
+    (result,) = module._session(model, 1).run(None, {"x": x.astype(np.float32)})
     expected = x @ matrix.T
     assert (
         np.linalg.norm(result - expected, axis=1) <= np.linalg.norm(expected, axis=1) / 30
