@@ -121,7 +121,7 @@ class Decomposer:
     def embedding(self, settings: Settings, progress: Progress = silent) -> Embedding:
         audio = usable_audio(self.utterance)
         who = self._identity.get(None, lambda: identify(self.utterance, self.speaker, progress))
-        features = settings.features or ("mfcc" if who.source else "neural")
+        features = settings.features or who.features
 
         def compute() -> Embedding:
             basis = self._basis(features, who.fold, progress)
@@ -150,8 +150,5 @@ class Decomposer:
     def _basis(self, features: Features, fold: int | None, progress: Progress) -> AnchorSet:
         if self.anchors_from:
             return anchors_of(self.anchors_from, features, (), progress)
-        speaker = self.speaker
-        entries = speaker.corpus.entries
-        held = {each.sentence for each in entries if speaker.fold_of(each.name) == fold}
-        left_out = speaker.excluded | {each.name for each in entries if each.sentence in held}
-        return anchors_of(speaker.corpus, features, left_out, progress)
+        left_out = self.speaker.left_out(fold, progress)
+        return anchors_of(self.speaker.corpus, features, left_out, progress)

@@ -7,7 +7,6 @@ import numpy as np
 
 from artviz.analysis.decomposer import Decomposer
 from artviz.analysis.inverter import Inverter
-from artviz.base.errors import ArtvizError
 from artviz.base.progress import Progress, share
 from artviz.data.audio import ANALYSIS_RATE, Audio
 from artviz.data.settings import Settings
@@ -46,8 +45,6 @@ def _samples(speaker: Speaker, progress: Progress) -> list[Utterance]:
     """The shortest utterance of each fold, and a noise that stands for any other voice."""
     frames = speaker.frames(progress)
     names = [frames.names[index] for index in np.argsort(-frames.lengths)]
-    if not names:
-        raise ArtvizError(f"{speaker.name} has no audio that can be used.")
     shortest = {speaker.fold_of(name): name for name in names}
     own = [speaker.corpus.load(name) for name in shortest.values()]
     noise = np.random.default_rng(0).uniform(-0.1, 0.1, ANALYSIS_RATE).astype(np.float32)

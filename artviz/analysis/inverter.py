@@ -1,13 +1,12 @@
 """One utterance inverted with one reference speaker."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from artviz.base.errors import EXPECTED, ArtvizError
+from artviz.base.errors import ArtvizError
 from artviz.base.memo import Latest
 from artviz.base.progress import Progress, silent, tracked
 from artviz.base.signals import Array, correlation, rmse
@@ -70,7 +69,7 @@ class Inverter:
         return self.identity().own_voice
 
     def features(self, settings: Settings, progress: Progress = silent) -> Features:
-        return settings.features or ("mfcc" if self.identity(progress).source else "neural")
+        return settings.features or self.identity(progress).features
 
     def estimate(self, settings: Settings, progress: Progress = silent) -> Estimate:
         regression = self._regressed(settings, progress)
@@ -152,12 +151,8 @@ class Inverter:
         return Accuracy(tracks.channels, errors, correlation(tracks.values, self._measured))
 
     def _phones(self, name: str) -> Tier | None:
-        def read() -> Tier | None:
-            with suppress(*EXPECTED):  # A neighbour is worth showing without its label.
-                return self.speaker.corpus.labels(name)[0]
-            return None
-
-        return self.speaker.remember(("phones", name), None, read)
+        speaker = self.speaker
+        return speaker.remember(("phones", name), None, lambda: speaker.corpus.labels(name)[0])
 
 
 def _phone(tier: Tier | None, time: float) -> str:

@@ -61,8 +61,7 @@ def tokens_of(
     progress: Progress = silent,
 ) -> list[Token]:
     """A token for each hit: as recorded, or estimated with `settings`. `tiers` as for `search`."""
-    recorded: Origin = "synthesised" if speaker.corpus.synthetic else "measured"
-    origin = "estimated" if settings else recorded
+    origin: Origin = "estimated" if settings else speaker.corpus.origin
     task = "Estimating the tokens" if settings else "Reading the tokens"
     by_utterance = defaultdict(list)
     for hit in hits:

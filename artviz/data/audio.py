@@ -12,6 +12,8 @@ from artviz.base.signals import Array
 ANALYSIS_RATE = 16_000
 FRAME_RATE = 100
 """Frames per second of features and estimates. Frame i is centred on i / FRAME_RATE seconds."""
+FRAME_STEP = ANALYSIS_RATE // FRAME_RATE
+"""In samples of `Audio.speech`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from artviz.base.signals import Array
 from artviz.data.accuracy import Accuracy
 from artviz.data.settings import Features, Settings
 from artviz.inversion.tally import correlation_of, rmse_of, tally
-from artviz.speaker.corpus import Skipped
+from artviz.speaker.corpus import FOLDS_TABLE, Corpus, Skipped
 from artviz.speaker.model import model_of
 from artviz.speaker.regression import Regression
 from artviz.speaker.speaker import Speaker
@@ -45,17 +45,18 @@ def cross_validate(speaker: Speaker, settings: Settings, progress: Progress = si
     def accuracy(each: Array) -> Accuracy:
         return Accuracy(channels, rmse_of(each), correlation_of(each))
 
-    names = speaker.frames().names
+    names, skipped = speaker.frames().names, speaker.skipped()
+    accounted = {*sums, *speaker.excluded, *(each.name for each in skipped)}
     gapped = tuple(
         Skipped(name, "None of its frames has every sensor.")
         for name in names
-        if name not in sums and name not in speaker.excluded
+        if name not in accounted
     )
     pooled = np.sum([*sums.values()], axis=0)
     return Evaluation(
         accuracy(pooled),
         {name: accuracy(sums[name]) for name in names if name in sums},
-        speaker.skipped() + gapped,
+        skipped + gapped,
         settings.features or "mfcc",
         len(folds),
         int(pooled[0].max()),
@@ -65,6 +66,12 @@ def cross_validate(speaker: Speaker, settings: Settings, progress: Progress = si
 
 def folds_of(speaker: Speaker, progress: Progress = silent) -> dict[int, list[str]]:
     """The utterances that are scored, by fold: all that could be trained on."""
+    entries = speaker.corpus.entries
+    if speaker.corpus.has_folds_table and all(entry.fold is None for entry in entries):
+        raise ArtvizError(
+            f"{FOLDS_TABLE} lists none of {speaker.name}'s utterances, such as {entries[0].name}. "
+            "Correct it, or remove it to have them dealt into folds in turn."
+        )
     everything = Training(speaker, None, own_voice=True, drift=False, progress=progress)
     folds: dict[int, list[str]] = {}
     for name, usable in zip(everything.frames.names, everything.utterances, strict=True):
@@ -103,8 +110,18 @@ def held_out(
 
 
 def protocol(speaker: Speaker, settings: Settings) -> str:
-    given = any(entry.fold is not None for entry in speaker.corpus.entries)
     return (
-        f"{len(folds_of(speaker))} folds ({'as given' if given else 'sentences dealt in turn'}), "
+        f"{len(folds_of(speaker))} folds ({_division(speaker.corpus)}), "
         f"all frames pooled, silence kept, drift {'removed' if settings.drift else 'left in'}."
     )
+
+
+def _division(corpus: Corpus) -> str:
+    """Where the folds come from. Takes of a sentence that nothing links may lie in several."""
+    unlisted = [entry for entry in corpus.entries if entry.fold is None]
+    if not unlisted:
+        return "as given"
+    dealt = "sentences" if any(entry.prompt for entry in unlisted) else "utterances"
+    if len(unlisted) == len(corpus.entries):
+        return f"{dealt} dealt in turn"
+    return f"as given, with {len(unlisted)} unlisted {dealt} dealt in turn"

@@ -10,7 +10,7 @@ from artviz.base.errors import ArtvizError
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
 from artviz.base.worker import in_worker
-from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
+from artviz.data.audio import FRAME_RATE, FRAME_STEP, Audio
 from artviz.data.tiers import Tier
 from artviz.features.pauses import find_speech
 from artviz.features.spelling import spoken_words
@@ -19,7 +19,6 @@ from artviz.features.sphinx import Labels, Piece, align, decode
 TASK = "Labelling phones"
 
 _NAME = "PocketSphinx"
-_HOP = ANALYSIS_RATE // FRAME_RATE
 _LONGEST_PIECE = 2000  # Frames. Aligning costs frames times words, so longer speech is cut.
 _MARGIN = 20
 _USUAL_COST = 0.05  # Seconds of work for a second of speech.
@@ -73,7 +72,7 @@ def _tiers(labels: Labels) -> Tiers:
 
 def _pieces(audio: Audio) -> list[Piece]:
     """The speech and a little around it: long pauses would upset the model's normalisation."""
-    rows = audio.speech[: len(audio.speech) // _HOP * _HOP].reshape(-1, _HOP)
+    rows = audio.speech[: len(audio.speech) // FRAME_STEP * FRAME_STEP].reshape(-1, FRAME_STEP)
     kept = np.zeros(len(rows), bool)
     for start, stop in np.round(find_speech(audio) * FRAME_RATE).astype(int):
         kept[max(start - _MARGIN, 0) : stop + _MARGIN] = True

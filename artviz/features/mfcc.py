@@ -7,13 +7,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from artviz.base.progress import Progress, silent, tracked
 from artviz.base.signals import Array
-from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
+from artviz.data.audio import ANALYSIS_RATE, FRAME_STEP, Audio
 
 COEFFICIENTS = 18
 BANDS = 40
+_TELEPHONE_BANDS = 29
 _WINDOW = 400  # 25 ms
 _FFT = 512
-_HOP = ANALYSIS_RATE // FRAME_RATE
 _BLOCK = 2000  # Frames transformed at once, which bounds the memory.
 _FLOOR = 1e-8  # 80 dB below the speech.
 
@@ -36,12 +36,17 @@ def mel_power(audio: Audio, progress: Progress = silent) -> Array:
     power = np.empty((audio.frames, BANDS), np.float32)
     for start in tracked(range(0, audio.frames, _BLOCK), "Analysing the sound", progress):
         stop = min(start + _BLOCK, audio.frames)
-        first, last = start * _HOP - _WINDOW // 2, (stop - 1) * _HOP + _WINDOW // 2
+        first, last = start * FRAME_STEP - _WINDOW // 2, (stop - 1) * FRAME_STEP + _WINDOW // 2
         samples, before = speech[max(first, 0) : last], max(-first, 0)
         samples = np.pad(samples, (before, last - first - before - len(samples)))
-        spectra = np.fft.rfft(sliding_window_view(samples, _WINDOW)[::_HOP] * taper, _FFT)
+        spectra = np.fft.rfft(sliding_window_view(samples, _WINDOW)[::FRAME_STEP] * taper, _FFT)
         power[start:stop] = (spectra.real**2 + spectra.imag**2) @ _filters()
     return power
+
+
+def low_band(cepstra: Array) -> Array:
+    """The 11 mixtures of the coefficients that depend least on the sound above 3.3 kHz."""
+    return cepstra @ np.linalg.svd(_cosines()[_TELEPHONE_BANDS:])[2][-11:].T
 
 
 def _speech_level(power: Array) -> float:

@@ -3,10 +3,9 @@
 import numpy as np
 
 from artviz.base.signals import Array, runs
-from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
+from artviz.data.audio import FRAME_RATE, FRAME_STEP, Audio
 from artviz.features.envelope import pitch_hz
 
-_HOP = ANALYSIS_RATE // FRAME_RATE
 _BLOCK = 6000
 _BAND_BINS = (2, 12, 35)  # From 200, 1200 and 3500 Hz: no hum, and fricatives on their own.
 _SILENT_DB = -110.0
@@ -56,8 +55,8 @@ def _only_runs_with(mask: Array, evidence: Array, least: int) -> Array:
 
 def _band_levels(samples: Array) -> Array:
     """dB in each band for each whole 10 ms, shape (frames, bands)."""
-    frames = samples[: len(samples) // _HOP * _HOP].reshape(-1, _HOP)
-    window = np.hanning(_HOP) / _HOP
+    frames = samples[: len(samples) // FRAME_STEP * FRAME_STEP].reshape(-1, FRAME_STEP)
+    window = np.hanning(FRAME_STEP) / FRAME_STEP
     power = np.empty((len(frames), len(_BAND_BINS)))
     for start in range(0, len(frames), _BLOCK):
         block = frames[start : start + _BLOCK]

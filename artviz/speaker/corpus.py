@@ -13,6 +13,7 @@ from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
 from artviz.data.phones import Alphabet, alphabet_of
 from artviz.data.tiers import Tier
+from artviz.data.tracks import Origin
 from artviz.data.utterance import Utterance
 from artviz.formats.archive import archive_stem
 from artviz.formats.ema import NeedsMapping, read_ema
@@ -28,7 +29,7 @@ from artviz.speaker.layout import SeveralSpeakers as SeveralSpeakers
 from artviz.speaker.sentences import listed_prompts, prompt_list, prompts_of, sentences_of
 
 DEMO = "demo"
-_FOLDS = "folds.csv"
+FOLDS_TABLE = "folds.csv"
 _KNOWN_CORRUPT = {"msak0_118": "tongue tip sensor", "msak0_268": "audio"}
 _ALPHABET_SAMPLE = 200  # Labels: plenty to tell the alphabets apart.
 
@@ -78,6 +79,15 @@ class Corpus:
     def synthetic(self) -> bool:
         return SYNTHETIC_MARK.lower() in self.layout.extras
 
+    @property
+    def has_folds_table(self) -> bool:
+        """In a folder of several speakers, the table may be meant for another."""
+        return FOLDS_TABLE in self.layout.extras and self.layout.location == self.folder
+
+    @property
+    def origin(self) -> Origin:
+        return "synthesised" if self.synthetic else "measured"
+
     @cached_property
     def palate(self) -> Array | None:
         for path in self.layout.palates:
@@ -110,7 +120,7 @@ class Corpus:
         """The files that a copy must have, and no others that happen to lie with them."""
         extras, names = self.layout.extras, [entry.name for entry in self.entries]
         signals = [path for entry in self.entries for path in paths_of(entry.files)]
-        texts = [_FOLDS, SYNTHETIC_MARK, LICENCE, *(f"{name}.txt" for name in names)]
+        texts = [FOLDS_TABLE, SYNTHETIC_MARK, LICENCE, *(f"{name}.txt" for name in names)]
         texts += [record_path(path).name for path in signals]
         beside = [prompt_list(names, extras), *(extras.get(name.lower()) for name in texts)]
         beside += [*self.layout.palates, *sensor_maps(self.entries[0].files)]
@@ -129,9 +139,11 @@ class Corpus:
         return _completed(utterance, entry.prompt, self.synthetic)
 
     def labels(self, name: str) -> tuple[Tier | None, Tier | None]:
-        """Phones and words, without the signals unless they share a file with them."""
-        files = self.entry(name).files
-        return read_labels(files.labels, self.alphabet) if files.labels else (None, None)
+        """Phones and words alone. Damaged labels count as none: `load` says what is wrong."""
+        if path := self.entry(name).files.labels:
+            with suppress(*EXPECTED):
+                return read_labels(path, self.alphabet)
+        return None, None
 
     @cached_property
     def _by_name(self) -> Mapping[str, Entry]:
@@ -148,6 +160,8 @@ def open_corpus(path: Path | str, folds: Path | None = None, progress: Progress 
 
     Raises `SeveralSpeakers` or `NeedsMapping` where the user has something to say first.
     """
+    if path == "":  # As a script's unset variable gives.
+        raise ArtvizError(f"The corpus has no name. Give a folder, an archive or {DEMO}.")
     location = _demo_folder() if str(path) == DEMO else Path(path).expanduser().resolve()
     layout = layout_of(location, progress)
     classroom.notice(layout.folder)
@@ -159,7 +173,7 @@ def open_corpus(path: Path | str, folds: Path | None = None, progress: Progress 
         raise ArtvizError(f"{layout.name} has no complete utterance. {name}: {reason}")
     _require_sensor_names(usable)
     names = [files.name for files in usable]
-    table = folds or layout.extras.get(_FOLDS)
+    table = folds or layout.extras.get(FOLDS_TABLE)
     fold_of, sentence_ids = read_folds(table, names, complete=bool(folds)) if table else ({}, {})
     prompts = prompts_of(usable, layout.extras, progress)
     sentences = sentences_of(prompts, sentence_ids)

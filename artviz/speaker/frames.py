@@ -19,6 +19,9 @@ from artviz.inversion.trajectory import delta
 from artviz.speaker.cache import Arrays, cached
 from artviz.speaker.corpus import Corpus, Skipped
 
+_FARTHEST_MM = 50  # Of a sensor's mean in one utterance from its usual one: far past any drift.
+_ASTRAY = f"A sensor lies over {_FARTHEST_MM} mm from its usual place. Check the units and axes."
+
 
 class Frames:
     """The readable utterances end to end, each with as many rows as its audio has frames."""
@@ -37,6 +40,9 @@ class Frames:
         """Each utterance's mean position in mm, shape (utterances, channels)."""
         self._movements = arrays["movements"]
         self._deltas: dict[int, Array] = {}
+        for index in _astray(self.means):
+            self.means[index] = self._movements[self.span(self.names[index])] = np.nan
+            self.skipped += (Skipped(self.names[index], _ASTRAY),)
 
     def span(self, name: str) -> slice:
         index = self.names.index(name)
@@ -118,6 +124,14 @@ def _read(corpus: Corpus, progress: Progress) -> Arrays:
         "means": np.concatenate([each.select(channels).values for each in means]),
         "movements": np.concatenate([each.select(channels).values for each in movements]),
     }
+
+
+def _astray(means: Array) -> Array:
+    """The indices of the few utterances, if any, whose `means` are not of the others' mouth."""
+    middle = np.isfinite(means).sum(axis=0, keepdims=True) // 2
+    usual = np.take_along_axis(np.sort(means, axis=0), middle, axis=0)  # NaN is sorted last.
+    far = (np.abs(means - usual) > _FARTHEST_MM).any(axis=1)
+    return np.flatnonzero(far & (far.mean() < 0.5))
 
 
 def _working(utterances: list[Tracks]) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from artviz.base.progress import Progress
+from artviz.data.settings import Features
 from artviz.data.utterance import Utterance
 from artviz.formats.prompts import words_of
 from artviz.speaker.speaker import Speaker
@@ -12,17 +13,24 @@ from artviz.speaker.speaker import Speaker
 class Identity:
     own_voice: bool
     source: str | None = None
-    """The corpus utterance that the recording is, or is a copy of."""
+    """The corpus utterance that the recording is, or is a faithful copy of."""
     fold: int | None = None
     """The fold to hold out."""
+
+    @property
+    def features(self) -> Features:
+        """The front end, unless one is chosen: MFCCs hold only for the corpus's own sound."""
+        return "mfcc" if self.source else "neural"
 
 
 def identify(utterance: Utterance, speaker: Speaker, progress: Progress) -> Identity:
     name, audio, frames = utterance.name, utterance.audio, speaker.frames(progress)
     if audio is not None:
-        listed = name in frames.names and frames.recording(name) == audio.fingerprint
-        if source := name if listed else speaker.recognise(audio):
-            return Identity(True, source, speaker.fold_of(source))
+        if name in frames.names and frames.recording(name) == audio.fingerprint:
+            return Identity(True, name, speaker.fold_of(name))
+        if copy := speaker.recognise(audio):
+            source = copy.original if copy.faithful else None
+            return Identity(True, source, speaker.fold_of(copy.original))
     # fsew0_461 is by fsew0. That it is called take_1, as the speaker's files are, proves nothing.
     entries = speaker.corpus.entries
     own_voice = _prefix(name) == _prefix(entries[0].name) == speaker.name.lower()

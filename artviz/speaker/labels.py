@@ -44,13 +44,8 @@ def audio_of(corpus: Corpus, name: str) -> Audio | None:
 
 
 def own_labels(corpus: Corpus, names: Sequence[str]) -> dict[str, Tier]:
-    labels = {}
-    for name in names:
-        with suppress(*EXPECTED):  # Damaged labels are as good as none.
-            phones, _ = corpus.labels(name)
-            if phones and phones.intervals:
-                labels[name] = phones
-    return labels
+    tiers = {name: corpus.labels(name)[0] for name in names}
+    return {name: phones for name, phones in tiers.items() if phones and phones.intervals}
 
 
 def model_labels(corpus: Corpus, names: Sequence[str], progress: Progress) -> dict[str, Tier]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from artviz.base.errors import EXPECTED, ArtvizError
+from artviz.base.errors import ArtvizError
 from artviz.base.progress import Progress, silent, tracked
 from artviz.data.phones import ALPHABETS, phone
 from artviz.data.tiers import Interval, Tier
@@ -40,10 +40,7 @@ def search(
     hits: list[Hit] = []
     labelled = False
     for entry in tracked(corpus.entries, f"Searching for {query}", progress):
-        try:
-            phones, words = corpus.labels(entry.name)
-        except EXPECTED:  # Damaged labels are as good as none.
-            phones = words = None
+        phones, words = corpus.labels(entry.name)
         phones = tiers.get(entry.name, phones)
         if by_phone and phones:
             hits += _phone_hits(entry.name, phones, wanted)

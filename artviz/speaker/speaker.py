@@ -13,12 +13,12 @@ from artviz.base.memo import Latest
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
 from artviz.data.audio import FRAME_RATE, Audio
-from artviz.data.tracks import Origin, Tracks
+from artviz.data.tracks import Tracks
 from artviz.inversion.drift import drift
 from artviz.speaker.corpus import DEMO, Corpus, Skipped, open_corpus
 from artviz.speaker.download import installed_speakers
 from artviz.speaker.frames import Frames
-from artviz.speaker.recognition import source_of
+from artviz.speaker.recognition import Copy, copy_of
 
 T = TypeVar("T")
 
@@ -70,8 +70,7 @@ class Speaker:
     def positions(self, progress: Progress = silent) -> Tracks:
         """Every frame of every utterance, end to end."""
         frames = self.frames(progress)
-        origin: Origin = "synthesised" if self.corpus.synthetic else "measured"
-        return Tracks(frames.positions(), frames.channels, FRAME_RATE, origin=origin)
+        return Tracks(frames.positions(), frames.channels, FRAME_RATE, origin=self.corpus.origin)
 
     def drift(self, progress: Progress = silent) -> Drift:
         frames = self.frames(progress)
@@ -83,9 +82,22 @@ class Speaker:
     def fold_of(self, name: str) -> int:
         return self._folds[self.corpus.entry(name).name]
 
-    def recognise(self, audio: Audio, progress: Progress = silent) -> str | None:
-        """The utterance of which `audio` is a copy, even if louder, resampled or cut."""
-        return source_of(audio, self.frames(progress))
+    def left_out(self, fold: int | None, progress: Progress = silent) -> frozenset[str]:
+        """What nothing may be learnt from while `fold` is held out, the excluded utterances too.
+
+        With the fold go all other takes of its sentences, and all copies of its recordings.
+        """
+        entries, frames = self.corpus.entries, self.frames(progress)
+        sentences = {each.sentence for each in entries if self.fold_of(each.name) == fold}
+        takes = {each.name for each in entries if each.sentence in sentences}
+        recordings = dict(zip(frames.names, frames.fingerprints, strict=True))
+        held = {recordings[name] for name in takes & recordings.keys()}
+        copies = {name for name, recording in recordings.items() if recording in held}
+        return self.excluded | takes | copies
+
+    def recognise(self, audio: Audio, progress: Progress = silent) -> Copy | None:
+        """The utterance of which `audio` is a copy, even if louder, resampled, filtered or cut."""
+        return copy_of(audio, self.frames(progress))
 
     @cached_property
     def _folds(self) -> Mapping[str, int]:
@@ -105,4 +117,5 @@ def open_speaker(
     path: Path | str | None = None, folds: Path | None = None, progress: Progress = silent
 ) -> Speaker:
     """The speaker at `path`, or `demo`. By default a downloaded MOCHA speaker, else the demo."""
-    return Speaker(open_corpus(path or next(iter(installed_speakers()), DEMO), folds, progress))
+    location = next(iter(installed_speakers()), DEMO) if path is None else path
+    return Speaker(open_corpus(location, folds, progress))

@@ -13,9 +13,8 @@ from artviz.speaker.speaker import Speaker
 
 
 class Training:
-    """A speaker's frames, less those excluded and those of one fold.
+    """A speaker's frames, less those that `Speaker.left_out` names for one fold.
 
-    With the fold go all other takes of its sentences, and all copies of its recordings.
     `fold` is None to hold nothing out; `own_voice` says whose speech the model is for.
     """
 
@@ -33,14 +32,9 @@ class Training:
             raise ArtvizError(
                 f"{speaker.name} has no EMA to learn from. Choose a reference speaker that has."
             )
-        held = [each for each in speaker.corpus.entries if speaker.fold_of(each.name) == fold]
-        sentences = {each.sentence for each in held}
-        barred = {each.name for each in speaker.corpus.entries if each.sentence in sentences}
-        recordings = dict(zip(frames.names, frames.fingerprints, strict=True))
-        copies = {recordings[name] for name in barred & recordings.keys()}
+        left_out = speaker.left_out(fold)
         self.utterances = np.logical_or.reduceat(frames.complete, frames.starts) & [
-            name not in speaker.excluded and recording not in copies
-            for name, recording in recordings.items()
+            name not in left_out for name in frames.names
         ]
         """A mask over `frames.names`."""
         if not self.utterances.any():

@@ -65,9 +65,29 @@ def test_nothing_is_learnt_from_the_utterance_its_takes_or_its_copies(speaker, t
 )
 def test_a_copy_under_another_name_is_held_out(speaker, tmp_path, change):
     copy, settings = Utterance("mine", change(speaker.corpus.load(TAKE).audio)), Settings(k=1)
-    assert speaker.recognise(copy.audio) == TAKE
+    assert speaker.recognise(copy.audio) == (TAKE, True)
     changed = tampered(speaker, tmp_path, NAME, TAKE)
     assert np.array_equal(trajectory(copy, changed, settings), trajectory(copy, speaker, settings))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda audio: audio.resampled(8000),
+        lambda audio: Audio(audio.samples[1:] - 0.95 * audio.samples[:-1], RATE),
+    ],
+    ids=["telephone", "emphasised"],
+)
+def test_a_copy_with_another_spectrum_is_held_out(speaker, tmp_path, change):
+    copy = Utterance("mine", change(speaker.corpus.load(TAKE).audio))
+    assert speaker.recognise(copy.audio) == (TAKE, False)
+    changed, settings = tampered(speaker, tmp_path, NAME, TAKE), Settings("mfcc")
+    assert np.array_equal(trajectory(copy, changed, settings), trajectory(copy, speaker, settings))
+
+
+def test_a_fold_takes_its_takes_and_copies_along(speaker):
+    assert speaker.left_out(speaker.fold_of(NAME)) >= {NAME, TAKE, COPY}
+    assert UNRELATED not in speaker.left_out(speaker.fold_of(NAME))
 
 
 def test_a_new_take_by_the_speaker_holds_out_its_sentence(speaker):
