@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,9 +26,21 @@ def read_text(path: Path) -> str:
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def opening_of(path: Path) -> str:
+    """Enough of a file to recognise ASCII words in, whatever its encoding."""
+    with path.open("rb") as file:
+        return file.read(4096).replace(b"\0", b"").decode("latin-1")
+
+
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def check_suffix(path: Path, suffixes: Sequence[str]) -> None:
+    """Refuse a name to write to that ends in none of `suffixes`, in any case."""
+    if path.suffix.lower() not in map(str.lower, suffixes):
+        raise ArtvizError(f"Cannot write {path.name}: its name must end in {', '.join(suffixes)}.")
 
 
 @contextmanager

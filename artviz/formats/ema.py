@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from artviz.base.errors import ArtvizError
+from artviz.base.files import opening_of
 from artviz.base.limits import MAX_TRACK_BYTES, check_size
 from artviz.data.tracks import Tracks
 from artviz.formats import carstens, est
@@ -77,23 +78,17 @@ def is_ema(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".tsv", ".txt", ".bin"):
         return suffix in EMA_SUFFIXES
-    opening = _opening(path)
+    opening = opening_of(path)
     return est.MAGIC in opening[:20] or _has_track_header(opening)
 
 
 def _reader(path: Path) -> Callable[[Path], Tracks] | None:
-    opening = _opening(path)
+    opening = opening_of(path)
     if est.MAGIC in opening[:20]:
         return est.read_est
     if opening.startswith(carstens.MAGIC):
         return carstens.read_carstens
     return read_track_table if _has_track_header(opening) else _READERS.get(path.suffix.lower())
-
-
-def _opening(path: Path) -> str:
-    """Enough of a file to recognise ASCII words in, whatever its encoding."""
-    with path.open("rb") as file:
-        return file.read(4096).replace(b"\0", b"").decode("latin-1")
 
 
 def _has_track_header(opening: str) -> bool:

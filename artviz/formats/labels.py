@@ -1,13 +1,15 @@
 """Phones and words from `.lab` files, TextGrids and MVIEW files."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from artviz.base.errors import ArtvizError
-from artviz.base.files import read_text
+from artviz.base.files import opening_of, read_text
 from artviz.base.limits import MAX_AUDIO_SECONDS, MAX_LABEL_BYTES, check_size
 from artviz.data.phones import Alphabet, alphabet_of
+from artviz.data.score import TIERS, VOWEL
 from artviz.data.tiers import Interval, Tier
 from artviz.formats.intervals import checked_tier, in_alphabet
 from artviz.formats.loose_rows import loose_rows
@@ -19,10 +21,19 @@ from artviz.formats.textgrid import read_textgrid
 LABEL_SUFFIXES = (".textgrid", ".lab")
 _PHONE_TIER = re.compile(r"phon|seg|\bmau\b|laut|fone", re.IGNORECASE)
 _WORD_TIER = re.compile(r"word|\bort|w[oö]rt|\bmots?\b|palabra", re.IGNORECASE)
+_SCORE = re.compile(rf'size = {len(TIERS)}\s[^"]*"IntervalTier"[^"]*"{VOWEL}"')
 _HTK_PER_SECOND = 10**7
 # How the phones of English are typed in Praat, each after a backslash.
 _TYPED = "sw ic ef ae as ab ct hs vt er tf dh sh zh ng rt gs :f"
 _TRIGRAPHS = dict(zip(_TYPED.split(), "əɪɛæɑɒɔʊʌɜθðʃʒŋɹɡː", strict=True))
+
+
+def is_labels(path: Path) -> bool:
+    """By suffix, but a gestural score that was saved as a TextGrid holds none."""
+    with suppress(OSError):  # Reading it will say what is wrong.
+        if path.suffix.lower() == ".textgrid":
+            return not _SCORE.search(opening_of(path))
+    return path.suffix.lower() in LABEL_SUFFIXES
 
 
 def read_labels(path: Path, alphabet: Alphabet | None = None) -> tuple[Tier | None, Tier | None]:
@@ -47,7 +58,7 @@ def _in_unicode(tier: Tier) -> Tier:
 
 def _phones_and_words(tiers: list[Tier]) -> tuple[Tier | None, Tier | None]:
     """By the tiers' names; failing that, the phones are the finest tier in a known alphabet."""
-    tiers = [tier for tier in tiers if tier.intervals]
+    tiers = [tier for tier in tiers if tier.intervals and tier.name not in TIERS]
     words = next((tier for tier in tiers if _WORD_TIER.search(tier.name)), None)
     others = [tier for tier in tiers if tier is not words]
     phonetic = [tier for tier in others if _PHONE_TIER.search(tier.name)] or [

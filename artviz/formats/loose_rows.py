@@ -14,7 +14,7 @@ def loose_rows(text: str) -> list[tuple[int, list[str]]]:
     rows: list[tuple[int, list[str]]] = []
     for index, line in enumerate(text.split("\n"), start=1):
         if line.strip('\t; |,"\xa0') and not line.lstrip().startswith("#"):
-            cells = _cells(line)
+            cells = _cells(line.rstrip(",; \t"))  # A spreadsheet pads rows with empty cells.
             if rows or _is_data(cells):
                 rows.append((index, cells))
     return rows

@@ -66,10 +66,10 @@ def read_mview_tracks(path: Path) -> Tracks:
 
 def mview_map(raw: Tracks) -> SensorMap | None:
     """What MVIEW's conventions make of `raw`; None if its sensors have only numbers."""
+    if not is_named(raw.channels):
+        return None
     sensors = [channel[:-2] for channel in raw.channels if channel.endswith("_z")]
-    return (
-        SensorMap({name: name for name in sensors}, "-x", "+z") if is_named(raw.channels) else None
-    )
+    return SensorMap({name: name for name in sensors}, "-x", "+z")
 
 
 def write_mview(path: Path, tracks: Tracks, audio: Audio | None) -> None:

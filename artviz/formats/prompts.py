@@ -7,18 +7,19 @@ from pathlib import Path
 
 from artviz.base.files import read_text
 
-_LINE = re.compile(r"\s*(\d+(?=[.:),;])|\S+?(?=[.:]?\s))[.:),;]?\s*(\S.*)")
+_LINE = re.compile(r"\s*(\d+(?=[.:),;])|\S+?(?=[.:]?\s|[,;]))[.:),;]?\s*(\S.*)")
 _NUMBER = re.compile(r"(?<![^\W_])\d+$")
 
 
 def read_prompts(path: Path) -> dict[str, str]:
     """Sentences by the number or utterance name that begins their line.
 
-    A long sentence goes on in the next line, which repeats its number.
+    A long sentence goes on in the next line, which repeats its number. Double quotes are
+    dropped, as a spreadsheet puts them round any cell with a comma.
     """
     words: dict[str, list[str]] = {}
     for line in read_text(path).split("\n"):
-        if match := _LINE.match(line):
+        if match := _LINE.match(line.replace('"', "")):
             words.setdefault(name_key(match[1]), []).extend(match[2].split())
     return {key: " ".join(sentence) for key, sentence in words.items()}
 
@@ -31,9 +32,13 @@ def prompt_for(name: str, prompts: Mapping[str, str]) -> str:
 
 def words_of(text: str) -> list[str]:
     """The words in lower case, without punctuation."""
-    return re.findall(r"\w+(?:'\w+)*", text.casefold().replace("’", "'"))
+    return re.findall(r"\w+(?:'\w+)*", _folded(text).replace("’", "'"))
 
 
 def name_key(name: str) -> str:
     """The same for a name as typed, as macOS stores its accents, and as a spreadsheet cuts 0023."""
-    return unicodedata.normalize("NFC", name).casefold().lstrip("0")
+    return _folded(name).lstrip("0")
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()

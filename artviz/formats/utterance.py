@@ -10,7 +10,7 @@ from artviz.data.utterance import Utterance
 from artviz.formats.audio import AUDIO_SUFFIXES, is_audio, read_audio
 from artviz.formats.ema import EMA_SUFFIXES, is_ema, on_app_axes, read_ema
 from artviz.formats.intervals import in_alphabet
-from artviz.formats.labels import LABEL_SUFFIXES, read_labels
+from artviz.formats.labels import LABEL_SUFFIXES, is_labels, read_labels
 from artviz.formats.mview import is_mview, read_mview
 from artviz.formats.record import as_recorded, recorded_origin
 
@@ -72,7 +72,7 @@ def _grouped(paths: list[Path]) -> Files:
     files = Files(
         paths[0].stem,
         audio=next(filter(is_audio, paths), None),
-        labels=next((path for path in paths if path.suffix.lower() in LABEL_SUFFIXES), None),
+        labels=next(filter(is_labels, paths), None),
     )
     ema = next(filter(_is_recorded_ema, paths), None)
     return _with_ema(files, ema) if ema else files

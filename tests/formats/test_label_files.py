@@ -125,3 +125,9 @@ def test_praat_opens_ours_and_saves_the_same(tmp_path):
     assert subprocess.run(command, check=True, capture_output=True).stdout.strip() == b"4"
     back = read_textgrid(tmp_path / "back.TextGrid")
     assert back == (tiers, {"marks": [(0.5, "GONS"), (1.0, "NONS MAXC")]})
+
+
+@pytest.mark.parametrize("padding", [",,", ";;"])
+def test_empty_cells_after_a_label_are_no_part_of_it(tmp_path, padding):
+    (tmp_path / "a.lab").write_text(f"0 0.1 s{padding}\n")
+    assert read_labels(tmp_path / "a.lab")[0].intervals[0].label == "s"

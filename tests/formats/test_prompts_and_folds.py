@@ -8,15 +8,20 @@ from hypothesis import strategies as st
 
 from artviz.base.errors import ArtvizError
 from artviz.formats.folds import read_folds
-from artviz.formats.prompts import prompt_for, read_prompts
+from artviz.formats.prompts import prompt_for, read_prompts, words_of
 
 NAMES = ["ab_1", "é_2", "0023"]
+
+
+def test_words_are_the_same_however_their_accents_are_stored():
+    assert words_of("Re\u0301sume\u0301s") == ["résumés"]
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-8-sig", "utf-16"])
 def test_prompts_as_mocha_and_people_write_them(tmp_path, encoding):
     lines = ["A title", "", "001. The café is shut.\t", "", "002. It goes on", "002. below."]
     lines += ["3.No space", "4;Re-saved", "Own_Take\t2 of 3 words"]
+    lines += ['"006. Quoted, whole."', 'ab_7,"One cell, then another"', "ab_8;No space"]
     (tmp_path / "p.txt").write_bytes("\r\n".join(lines).encode(encoding))
     prompts = read_prompts(tmp_path / "p.txt")
     expected = {
@@ -25,6 +30,9 @@ def test_prompts_as_mocha_and_people_write_them(tmp_path, encoding):
         "take 3": "No space",
         "x-04": "Re-saved",
         "own_take": "2 of 3 words",
+        "fsew0_006": "Quoted, whole.",
+        "ab_7": "One cell, then another",
+        "ab_8": "No space",
         "fsew0_005": "",
         "word_rep1": "",
     }

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from artviz.data.audio import Audio
+from artviz.data.score import TIERS, Gesture, Score
 from artviz.data.settings import Settings
 from artviz.data.tracks import Tracks
 from artviz.export.record import record_settings
+from artviz.export.score import export_score
 from artviz.export.tracks import export_tracks
 from artviz.formats.audio import write_audio
+from artviz.formats.labels import read_labels
 from artviz.formats.utterance import Files, files_of, find_files, read_utterance
 
 TRACKS = Tracks(np.arange(20.0).reshape(10, 2), ("tt_x", "tt_y"), 100)
@@ -68,3 +71,11 @@ def test_files_beside_an_mview_file_come_before_what_it_holds(tmp_path, save_mvi
     (tmp_path / "a.lab").write_text("0 0.1 m\n")
     beside = read_utterance(files_of(path))
     assert (beside.audio.rate, beside.phones.intervals[0].label) == (16_000, "m")
+
+
+def test_a_score_saved_beside_its_audio_is_not_taken_for_its_labels(tmp_path):
+    (tmp_path / "a.lab").write_text("0 0.2 s\n")
+    (tmp_path / "a.wav").touch()
+    export_score(tmp_path / "a.TextGrid", Score(dict.fromkeys(TIERS, (Gesture("a", 1, 0.01),))))
+    assert files_of(tmp_path / "a.wav").labels == tmp_path / "a.lab"
+    assert read_labels(tmp_path / "a.TextGrid") == (None, None)
