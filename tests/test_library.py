@@ -37,6 +37,8 @@ def test_an_utterance_with_ema_is_scored_without_having_been_trained_on():
 def test_a_wrong_setting_is_named():
     with pytest.raises(artviz.ArtvizError, match="k must be between"):
         artviz.invert(SENTENCE, k=0)
+    with pytest.raises(artviz.ArtvizError, match="fit must be"):
+        artviz.score(SENTENCE, fit="measure")
 
 
 def test_all_but_the_window_works_without_qt():

@@ -9,8 +9,9 @@ from artviz.base.signals import Array, correlation
 from artviz.data import palette
 from artviz.data.lanes import Source
 from artviz.data.settings import Settings
-from artviz.data.tracks import Tracks
+from artviz.data.tracks import TONGUE, Tracks
 from artviz.data.utterance import Utterance
+from artviz.kinematics.outline import Anatomy
 from artviz.speaker.speaker import Speaker
 
 DEFAULT_SIGNALS = ("tt_y", "tb_y", "ll_y")
@@ -65,6 +66,12 @@ def notes_of(estimate: Estimate | None) -> dict[str, str]:
     }
 
 
+def palate_notes(anatomy: Anatomy | None) -> dict[str, str]:
+    """A warning for each signal that is measured to a palate which nobody traced."""
+    inferred = anatomy and not anatomy.palate_traced
+    return {f"{sensor}_palate": "inferred palate" for sensor in TONGUE} if inferred else {}
+
+
 def accuracy_in_short(rmse: float | None, r: float) -> str:
     parts = [f"{rmse:.2f} mm"] if rmse is not None and np.isfinite(rmse) else []
     return ", ".join(parts + ([f"r {r:.2f}"] if np.isfinite(r) else []))
@@ -73,7 +80,7 @@ def accuracy_in_short(rmse: float | None, r: float) -> str:
 def settings_in_short(settings: Settings) -> str:
     parts = [settings.features, settings.method, settings.method != "gmm" and f"K {settings.k}"]
     off = [f"no {name}" for name in ("ridge", "lowpass", "drift") if not getattr(settings, name)]
-    return ", ".join(part for part in (*parts, f"ND {settings.nd}", *off) if part)
+    return ", ".join(part for part in (*parts, f"ND {settings.deltas}", *off) if part)
 
 
 def caption_of(estimate: Estimate, speaker: Speaker) -> str:

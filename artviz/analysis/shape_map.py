@@ -14,14 +14,14 @@ STOCK = RESOURCES / "gestures" / "shapes.csv"
 
 def shape_map(path: Path | None = None) -> dict[str, str]:
     """Shapes by IPA: the stock ones, overridden by `path` or else by the user's own table."""
-    own = data_folder() / STOCK.name
+    own = _own_path()
     changes = path or (own if own.exists() else STOCK)
     return _read(STOCK) | _read(changes)
 
 
 def own_table() -> Path:
     """The user's table, to be opened in a spreadsheet. It starts as a copy of the stock one."""
-    path = data_folder() / STOCK.name
+    path = _own_path()
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic(path) as draft:
@@ -31,8 +31,12 @@ def own_table() -> Path:
 
 def table_version() -> float:
     """Changes when the user's table is saved."""
-    own = data_folder() / STOCK.name
+    own = _own_path()
     return own.stat().st_mtime if own.exists() else 0
+
+
+def _own_path() -> Path:
+    return data_folder() / STOCK.name
 
 
 def _read(path: Path) -> dict[str, str]:

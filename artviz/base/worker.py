@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
-from artviz.base.errors import ArtvizError
+from artviz.base.errors import ArtvizError, explain
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ def serve() -> int:
         try:
             outcome = pickle.load(request)(), ""
         except Exception as error:
-            outcome = None, " ".join(str(error).split()) or repr(error)
+            outcome = None, explain(error) or repr(error)
         pickle.dump(outcome, reply)
     return 0
 

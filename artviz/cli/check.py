@@ -3,22 +3,20 @@
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from artviz.analysis.shape_map import shape_map
 from artviz.base.errors import ArtvizError
 from artviz.base.terminal import ProgressBar
-from artviz.cli.evaluate import add_corpus
-from artviz.cli.options import add_inversion, add_sabr, settings_from
-from artviz.cli.score import add_shapes
+from artviz.cli.options import add_corpus, add_inversion, add_sabr, add_shapes, settings_from
 from artviz.data.checks import KeyframeCheck, ScoreCheck
 from artviz.data.tracks import full_name
 from artviz.evaluation.keyframes import WINDOWS_MS, check_keyframes
 from artviz.evaluation.resynthesis import check_scores
 from artviz.export.checks import export_keyframe_check, export_score_check
-from artviz.export.record import record_settings
+from artviz.export.record import facts_of, record_settings
 from artviz.library.encoder import prepare
+from artviz.library.outputs import check_folder
 from artviz.speaker.speaker import open_speaker
 
 
@@ -43,20 +41,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
-    settings = replace(settings_from(arguments), features=arguments.features or "mfcc")
+    settings = settings_from(arguments, "mfcc")
     every, folder = arguments.every, arguments.output
     if every < 1:
         raise ArtvizError(f"--every must be at least 1, not {every}.")
     shapes = shape_map(arguments.shapes)
-    if folder:
-        folder.mkdir(parents=True, exist_ok=True)
     speaker = open_speaker(arguments.corpus, arguments.folds, progress)
+    if folder:
+        check_folder(folder)
+        folder.mkdir(parents=True, exist_ok=True)
     name = speaker.corpus.title
     prepare(settings.features, progress)
 
     def show(rows: Iterator[str], summary: str, files: list[Path]) -> None:
         for path in files:
-            record_settings(path, settings, speaker=name, every=every, shapes=shapes)
+            record_settings(path, settings, **facts_of(speaker), every=every, shapes=shapes)
         progress.clear()
         print(textwrap.fill(f"{name}. {summary}", 88), "", *rows, "", *files, sep="\n", flush=True)
 

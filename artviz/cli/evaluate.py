@@ -3,13 +3,12 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import asdict
 
 import numpy as np
 
 from artviz.base.terminal import ProgressBar
-from artviz.cli.options import add_inversion, settings_from
+from artviz.cli.options import add_corpus, add_inversion, settings_from
 from artviz.data.accuracy import Accuracy
 from artviz.data.settings import Settings
 from artviz.data.tracks import full_name
@@ -27,17 +26,6 @@ _PUBLISHED = {
 }
 
 
-def add_corpus(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", metavar="CORPUS", help="a folder, an archive or demo")
-    parser.add_argument(
-        "--folds",
-        type=Path,
-        metavar="FILE",
-        help="a table of utterance, fold and optionally sentence "
-        "(default: the corpus's folds.csv, else ten folds)",
-    )
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     add_corpus(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, with every utterance")
@@ -45,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
-    settings = replace(settings_from(arguments), features=arguments.features or "mfcc")
+    settings = settings_from(arguments, "mfcc")
     speaker = open_speaker(arguments.corpus, arguments.folds, progress)
     result = evaluate(speaker, progress=progress, **asdict(settings))
     progress.clear()
@@ -74,10 +62,10 @@ def _report(speaker: Speaker, settings: Settings, result: Evaluation) -> Iterato
 
 
 def _described(settings: Settings) -> str:
-    mixture = settings.method == "gmm"
     parts = [
         f"{settings.features}, {settings.method}",
-        f"ND = {min(settings.nd, 1)}" if mixture else f"K = {settings.k}, ND = {settings.nd}",
+        *([] if settings.method == "gmm" else [f"K = {settings.k}"]),
+        f"ND = {settings.deltas}",
         *(f"no {switch}" for switch in ("ridge", "lowpass") if not getattr(settings, switch)),
     ]
     return ", ".join(parts) + "."

@@ -8,19 +8,19 @@ from artviz.analysis import lanes, overlay
 from artviz.analysis.analysis import Analysis
 from artviz.base.errors import ArtvizError
 from artviz.base.progress import Progress
-from artviz.cli import options
+from artviz.cli.options import add_inversion, add_sabr, add_speaker, settings_from
 from artviz.data.lanes import Row, Spectrogram, Waveform
-from artviz.data.score import TIERS
+from artviz.data.score import ORAL_TIERS
 from artviz.data.settings import Settings
-from artviz.data.tracks import TONGUE
 from artviz.data.utterance import Utterance
 from artviz.export.figure import FigureContent, Side, export_figure
-from artviz.export.printing import check_suffix
-from artviz.export.record import record_settings
+from artviz.export.printing import SUFFIXES
+from artviz.export.record import facts_of, record_settings
 from artviz.features.acoustics import formants, pitch
 from artviz.kinematics.outline import anatomy_from
 from artviz.kinematics.signals import available
-from artviz.library import encoder
+from artviz.library.encoder import prepare
+from artviz.library.outputs import check_output, with_folder
 from artviz.speaker.anatomy import anatomy_of
 from artviz.speaker.corpus import open_utterance
 from artviz.speaker.speaker import Speaker, open_speaker
@@ -33,7 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "source", metavar="FILE", help="a recording or EMA file, or an utterance of the speaker"
     )
-    parser.add_argument("-o", dest="out", type=Path, required=True, help=".pdf, .svg or .png")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help=".pdf, .svg or .png"
+    )
     parser.add_argument(
         "--show",
         nargs="+",
@@ -50,14 +52,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-estimate", dest="estimate", action="store_false", help="draw only what was recorded"
     )
-    options.add_speaker(parser)
-    options.add_inversion(parser)
-    options.add_sabr(parser)
+    add_speaker(parser)
+    add_inversion(parser)
+    add_sabr(parser)
 
 
 def run(arguments: Namespace, progress: Progress) -> None:
-    check_suffix(arguments.out)
-    settings = options.settings_from(arguments)
+    check_output(arguments.output, SUFFIXES)
+    settings = settings_from(arguments)
     speaker = open_speaker(arguments.speaker, progress=progress)
     utterance, in_corpus = _utterance(arguments.source, speaker)
     start, end = _span(arguments, utterance)
@@ -65,7 +67,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
     estimate, caption = None, ""
     if arguments.estimate and analysis:
         settings = replace(settings, features=analysis.inverter.features(settings, progress))
-        encoder.prepare(settings.features, progress)
+        prepare(settings.features, progress)
         estimate = analysis.inverter.estimate(settings, progress)
         caption = f"{overlay.caption_of(estimate, speaker)} ({overlay.settings_in_short(settings)})"
 
@@ -77,9 +79,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
     channels = [*dict.fromkeys(name for source in sources for name in source.tracks.channels)]
     signals = [signal.name for signal in available(channels, anatomy.palate is not None)]
     tiers = {name: tier for name in _TIERS if (tier := getattr(utterance, name))}
-    notes = overlay.notes_of(estimate)
-    if not anatomy.palate_traced:
-        notes |= {f"{sensor}_palate": "inferred palate" for sensor in TONGUE}
+    notes = overlay.notes_of(estimate) | overlay.palate_notes(anatomy)
     rows: list[Row] = []
     for name in arguments.show or _usual(utterance, signals):
         if name in signals:
@@ -98,9 +98,10 @@ def run(arguments: Namespace, progress: Progress) -> None:
         side = Side(anatomy, utterance.ema, estimated, arguments.side)
     named = ": ".join(filter(None, (utterance.name, utterance.prompt)))
     title = named if arguments.title is None else arguments.title
-    export_figure(arguments.out, FigureContent(start, end, tuple(rows), title, side, caption))
-    facts = {"source": utterance.name, "speaker": speaker.name, "start": start, "end": end}
-    record_settings(arguments.out, settings, **facts)
+    path = with_folder(arguments.output)
+    export_figure(path, FigureContent(start, end, tuple(rows), title, side, caption))
+    facts = {"source": utterance.name, "start": start, "end": end}
+    record_settings(path, settings, **facts, **facts_of(speaker))
 
 
 def _utterance(source: str, speaker: Speaker) -> tuple[Utterance, bool]:
@@ -139,9 +140,9 @@ def _from_sound(name: str, analysis: Analysis, settings: Settings, progress: Pro
             return [lanes.acoustic_lane("Pitch", pitch(audio, progress))]
         case "formants":
             return [lanes.acoustic_lane("Formants", formants(audio, progress=progress))]
-    encoder.prepare(analysis.inverter.features(settings, progress), progress)
+    prepare(analysis.inverter.features(settings, progress), progress)
     if name == "sabr":
         sabr = analysis.decomposer.sabr(settings, progress)
         return [lanes.weights_lane(sabr), lanes.manner_lane(sabr)]
     score = analysis.scorer.fitted(settings, progress)
-    return [lanes.score_strip(score, tier) for tier in [*TIERS][:4]]
+    return [lanes.score_strip(score, tier) for tier in ORAL_TIERS]

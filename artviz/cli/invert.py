@@ -7,14 +7,14 @@ from pathlib import Path
 
 from artviz.analysis.overlay import caption_of
 from artviz.base.errors import EXPECTED, ArtvizError, explain
+from artviz.base.files import check_suffix
 from artviz.base.terminal import ProgressBar
 from artviz.cli.options import add_inversion, add_speaker, settings_from
+from artviz.export.tracks import SUFFIXES
 from artviz.formats.audio import audio_problem
 from artviz.library.recordings import invert, recording
 from artviz.speaker.frames import usable_audio
 from artviz.speaker.speaker import open_speaker
-
-_SUFFIXES = (".csv", ".mat", ".ema", ".est")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
             utterance = recording(source, target)
         except EXPECTED as error:  # One bad recording does not cost the others.
             reason = explain(error)
-            failures.append(reason if source.stem in reason else f"{source.name}: {reason}")
+            failures.append(reason if source.name in reason else f"{source.name}: {reason}")
             continue
         estimate = invert(utterance, target, speaker, progress, **asdict(settings))
         progress.clear()
@@ -54,7 +54,9 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
 def _jobs(sources: list[Path], output: Path) -> dict[Path, Path]:
     """Where each recording's trajectories go."""
     sources = list(dict.fromkeys(sources))
-    if output.suffix.lower() in _SUFFIXES and not output.is_dir():
+    if len(sources) == 1 and output.suffix[1:].isalpha() and not output.is_dir():
+        check_suffix(output, SUFFIXES)  # out.xlsx is not meant as a folder.
+    if output.suffix.lower() in SUFFIXES and not output.is_dir():
         if len(sources) > 1:
             raise ArtvizError(f"{output.name} holds one recording. For several, give a folder.")
         return {sources[0]: output}

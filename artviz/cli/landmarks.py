@@ -2,18 +2,18 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from artviz.analysis.tokens import AIMS, measure_tokens, tokens_of
 from artviz.base.errors import ArtvizError
 from artviz.base.terminal import ProgressBar
-from artviz.cli import options
+from artviz.cli.options import add_inversion, settings_from
 from artviz.export.landmarks import export_marks
-from artviz.export.record import record_settings
+from artviz.export.record import facts_of, record_settings
 from artviz.kinematics.landmarks import markable
 from artviz.kinematics.signals import available
-from artviz.library import encoder
+from artviz.library.encoder import prepare
+from artviz.library.outputs import check_output, with_folder
 from artviz.speaker.anatomy import anatomy_of
 from artviz.speaker.labels import labels_of
 from artviz.speaker.search import search
@@ -23,7 +23,7 @@ from artviz.speaker.speaker import open_speaker
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a folder, an archive, or demo")
     parser.add_argument("query", metavar="QUERY", help='a word, or phones between slashes: "/s t/"')
-    parser.add_argument("-o", dest="out", type=Path, required=True, metavar="OUT.csv")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=".csv")
     parser.add_argument(
         "--signal",
         nargs="+",
@@ -44,14 +44,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="recorded",
         help="the corpus's EMA (the default), or estimates from its audio",
     )
-    options.add_inversion(parser)
+    add_inversion(parser)
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
-    if arguments.out.suffix.lower() != ".csv":
-        raise ArtvizError(f"The table is CSV: name it {arguments.out.stem}.csv.")
-    settings = options.settings_from(arguments)
-    settings = replace(settings, features=settings.features or "mfcc")
+    check_output(arguments.output, [".csv"])
+    settings = settings_from(arguments, "mfcc")
     estimating = arguments.tracks != "recorded"
     passes = [None] * (arguments.tracks != "estimated") + [settings] * estimating
     speaker = open_speaker(arguments.corpus, progress=progress)
@@ -70,20 +68,20 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
             "" if "/" in arguments.query else f" Phones go between slashes: /{arguments.query}/."
         )
         raise ArtvizError(f"{speaker.name} has no token of {arguments.query}.{slashes}")
-    encoder.prepare(settings.features if estimating else None, progress)
+    prepare(settings.features if estimating else None, progress)
     rows = []
     for each in passes:
         tokens = tokens_of(speaker, hits, each, tiers, progress)
         for signal in arguments.signal:
             rows += measure_tokens(tokens, signal, anatomy.palate, arguments.aim, progress)
 
-    export_marks(arguments.out, rows)
+    export_marks(with_folder(arguments.output), rows)
     facts = {name: getattr(arguments, name) for name in ("query", "signal", "aim", "tracks")}
     palate = "traced" if anatomy.palate_traced else "inferred"
-    record_settings(arguments.out, passes[-1], speaker=speaker.name, palate=palate, **facts)
+    record_settings(arguments.output, passes[-1], **facts, palate=palate, **facts_of(speaker))
     progress.clear()
     failed = sum(bool(row.problem) for row in rows)
-    print(f"{len(hits)} tokens, {len(rows)} rows in {arguments.out}")
+    print(f"{len(hits)} tokens, {len(rows)} rows in {arguments.output}")
     if failed:
         print(
             f"{failed} of {len(rows)} rows have no gesture; the column `problem` says why.",

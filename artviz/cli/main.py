@@ -60,6 +60,9 @@ def run(arguments: list[str]) -> int:
     except EXPECTED as error:
         print(f"artviz: {explain(error)}", file=sys.stderr)
         return 1
+    except MemoryError:
+        print("artviz: Out of memory. Cut the recording into parts.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0

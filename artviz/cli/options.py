@@ -1,9 +1,10 @@
 """The options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
+from pathlib import Path
 
-from artviz.data.settings import FEATURES, METHODS, Settings
+from artviz.data.settings import FEATURES, METHODS, Features, Settings
 
 _DEFAULTS = Settings()
 
@@ -13,6 +14,17 @@ def add_speaker(parser: ArgumentParser) -> None:
         "--speaker",
         metavar="FOLDER|demo",
         help="the reference speaker (default: a downloaded MOCHA speaker, else demo)",
+    )
+
+
+def add_corpus(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help="a folder, an archive or demo")
+    parser.add_argument(
+        "--folds",
+        type=Path,
+        metavar="FILE",
+        help="a table of utterance, fold and optionally sentence "
+        "(default: the corpus's folds.csv, else ten folds)",
     )
 
 
@@ -44,6 +56,17 @@ def add_sabr(parser: ArgumentParser) -> None:
     group.add_argument("--sparsity", type=float, help=f"default: {_DEFAULTS.sparsity}")
 
 
-def settings_from(arguments: Namespace) -> Settings:
+def add_shapes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--shapes",
+        type=Path,
+        metavar="FILE",
+        help="a table of ipa (or mocha, or arpabet) and shape that overrides the stock shapes",
+    )
+
+
+def settings_from(arguments: Namespace, features: Features | None = None) -> Settings:
+    """`features` is the front end unless the arguments name one."""
     given = {field.name: getattr(arguments, field.name, None) for field in fields(Settings)}
-    return Settings(**{name: value for name, value in given.items() if value is not None})
+    chosen = {name: value for name, value in given.items() if value is not None}
+    return replace(Settings(features), **chosen)

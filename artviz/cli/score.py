@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from artviz.base.terminal import ProgressBar
-from artviz.cli.options import add_inversion, add_sabr, add_speaker, settings_from
+from artviz.cli.options import add_inversion, add_sabr, add_shapes, add_speaker, settings_from
 from artviz.export.score import paths_of
 from artviz.formats.audio import audio_problem
 from artviz.library.recordings import recording, score
@@ -16,15 +16,6 @@ _KINDS = {
     "estimated": "fitted to the estimated movements",
     "measured": "fitted to the measured EMA, and so no test of the method",
 }
-
-
-def add_shapes(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--shapes",
-        type=Path,
-        metavar="FILE",
-        help="a table of ipa (or mocha, or arpabet) and shape that overrides the stock shapes",
-    )
 
 
 def add_arguments(parser: ArgumentParser) -> None:

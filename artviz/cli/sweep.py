@@ -2,19 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import deque
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from artviz.base.terminal import ProgressBar
-from artviz.cli.evaluate import add_corpus
-from artviz.cli.options import add_inversion, settings_from
+from artviz.cli.options import add_corpus, add_inversion, settings_from
 from artviz.data.sweep import KS
 from artviz.evaluation.sweep import sweep
-from artviz.export.record import record_settings
+from artviz.export.record import facts_of, record_settings
 from artviz.export.sweep import export_sweep
 from artviz.library.encoder import prepare
+from artviz.library.outputs import check_folder
 from artviz.speaker.speaker import open_speaker
 
 
@@ -32,14 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: ProgressBar) -> None:
-    settings = replace(settings_from(arguments), features=arguments.features or "mfcc")
+    settings = settings_from(arguments, "mfcc")
     speaker = open_speaker(arguments.corpus, arguments.folds, progress)
-    arguments.output.mkdir(parents=True, exist_ok=True)  # Better to fail now than in ten minutes.
+    check_folder(arguments.output)
     prepare(settings.features, progress)
     (result,) = deque(sweep(speaker, settings, progress), maxlen=1)
-    table, *_ = export_sweep(arguments.output, result)
-    facts = {"speaker": result.speaker, "protocol": result.protocol}
-    record_settings(table, settings, **facts)
+    for path in export_sweep(arguments.output, result):
+        record_settings(path, settings, **facts_of(speaker), protocol=result.protocol)
     progress.clear()
     print(f"{result.speaker}: {result.protocol}")
     for method, errors in result.mrmse.items():

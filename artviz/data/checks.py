@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from artviz.base.signals import Array
 from artviz.data.accuracy import over_channels
-from artviz.data.settings import Features
+from artviz.data.settings import Features, Settings
 from artviz.data.tracks import TONGUE
 
 _SIGNIFICANT = 0.01
@@ -43,7 +43,7 @@ class KeyframeCheck:
 
     @property
     def summary(self) -> str:
-        window = min(self.windows, key=lambda each: abs(each - 24))  # The paper's.
+        window = min(self.windows, key=lambda each: abs(each - Settings.window_ms))
         return (
             f"Distance to the nearest EMA keyframe, on {self.utterances} utterances "
             f"({self.features}). Weight peaks (the paper's keyframes) at a window of {window} ms: "

@@ -38,6 +38,11 @@ class Settings:
             if isinstance(low, int) and not hasattr(value, "__index__"):
                 raise ArtvizError(f"{name} must be a whole number, not {value}.")
 
+    @property
+    def deltas(self) -> int:
+        """The ND that takes effect: the mixture knows only the first delta."""
+        return min(self.nd, 1) if self.method == "gmm" else self.nd
+
     def for_inversion(self) -> "Settings":
         """With SABR's settings at their defaults, so that moving those changes nothing."""
         return replace(self, window_ms=Settings.window_ms, sparsity=Settings.sparsity)

@@ -52,7 +52,7 @@ def keyframe_figure(check: KeyframeCheck, speaker: str = "") -> "Figure":
     ratios.set(xlabel="Window (ms)", ylabel="Keyframes per EMA keyframe")
     for axes in (distances, ratios):
         axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
-    distances.legend(frameon=False, fontsize="small", loc="lower left")
+    distances.legend(fontsize="small", loc="lower left")
     return figure
 
 
@@ -68,7 +68,7 @@ def correlation_figure(check: ScoreCheck, speaker: str = "") -> "Figure":
     axes.axhline(0, color="black", linewidth=0.5)
     axes.set_xticks(places, [*check.channels, "all", "tongue"], fontsize="small")
     axes.set(ylabel="r", ylim=(None, 1.1))
-    axes.legend(frameon=False, fontsize="small", ncols=2, loc="upper left")
+    axes.legend(fontsize="small", ncols=2, loc="upper left")
     return figure
 
 
@@ -79,8 +79,5 @@ def _panels(
 
     figure = Figure(figsize=(7.5, 4), layout="constrained")
     facts = filter(None, (speaker, check.features, f"{check.utterances} utterances"))
-    figure.suptitle(f"{title}: {', '.join(facts)}", parse_math=False)
-    panels = figure.subplots(1, count, squeeze=False)[0]
-    for axes in panels:
-        axes.spines[["top", "right"]].set_visible(False)
-    return figure, panels
+    figure.suptitle(f"{title}: {', '.join(facts)}")
+    return figure, figure.subplots(1, count, squeeze=False)[0]

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from artviz.base.errors import ArtvizError
-from artviz.base.files import atomic
+from artviz.base.files import atomic, check_suffix
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,14 +33,9 @@ _OTHER_SCRIPTS = ("Arial Unicode MS", "Microsoft YaHei", "Noto Sans CJK JP", "Dr
 _STYLING = threading.Lock()  # Matplotlib's style is global.
 
 
-def check_suffix(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise ArtvizError(f"A figure's name must end in {', '.join(SUFFIXES)}: not {path.name}.")
-
-
 def save_figure(path: Path, draw: Callable[[], "Figure"]) -> None:
     """Vector graphics with the fonts embedded, or a PNG at 300 dots an inch."""
-    check_suffix(path)
+    check_suffix(path, SUFFIXES)
     with _styled(), atomic(path) as draft:
         draw().savefig(draft, dpi=300)
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from artviz.base.errors import ArtvizError
+from artviz.base.files import check_suffix
 from artviz.data.score import TIERS, Score
 from artviz.data.tiers import Interval, Tier
 from artviz.formats.ges import write_score
@@ -19,7 +20,7 @@ def export_score(path: Path, score: Score) -> list[Path]:
     A score too long for VocalTractLab becomes `name_01.ges`, `name_02.ges` and so on, which
     follow each other without a gap. Nobody chose those names, so none is overwritten.
     """
-    check_name(path)
+    check_suffix(path, SUFFIXES)
     suffix = path.suffix.lower()
     if suffix == ".ges":
         return _write_parts(path, score)
@@ -28,11 +29,6 @@ def export_score(path: Path, score: Score) -> list[Path]:
     else:
         write_textgrid(path, [_intervals(score, tier) for tier in TIERS], score.duration)
     return [path]
-
-
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in map(str.lower, SUFFIXES):
-        raise ArtvizError(f"{path.name}: a score's file name must end in {', '.join(SUFFIXES)}.")
 
 
 def paths_of(path: Path, score: Score) -> list[Path]:
@@ -67,10 +63,12 @@ def _write_rows(path: Path, score: Score) -> None:
 
 def _intervals(score: Score, tier: str) -> Tier:
     intervals = (
-        Interval(
-            round(start, 6), round(end, 6), v if isinstance(v := each.value, str) else f"{v:g}"
-        )
+        Interval(round(start, 6), round(end, 6), _label(each.value))
         for start, end, each in score.spans(tier)
         if not each.neutral
     )
     return Tier(tier, tuple(intervals))
+
+
+def _label(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:g}"

@@ -21,7 +21,7 @@ _LOCAL: tuple[Method, ...] = ("mean", "linear")
 
 
 def export_sweep(folder: Path, sweep: Sweep) -> list[Path]:
-    """Write a complete sweep into `folder`. Returns the files, the table of figures first."""
+    """Write a complete sweep into `folder`. Returns the files."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / "sweep.csv", folder / "tests.csv"]
     by_channel = [f"{name}_{unit}" for unit in ("rmse_mm", "r") for name in sweep.channels]

@@ -20,9 +20,8 @@ def evaluate(
     if not isinstance(corpus, Speaker):
         corpus = open_speaker(corpus, Path(folds) if folds else None, progress)
     elif folds:
-        corpus = open_speaker(corpus.corpus.location, Path(folds), progress).excluding(
-            corpus.excluded
-        )
+        refolded = open_speaker(corpus.corpus.location, Path(folds), progress)
+        corpus = refolded.excluding(corpus.excluded)
     chosen = Settings(**settings)
     prepare(chosen.features, progress)
     return cross_validate(corpus, chosen, progress)

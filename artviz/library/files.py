@@ -9,13 +9,14 @@ from artviz.data.audio import Audio
 from artviz.data.tracks import Tracks
 from artviz.data.utterance import Utterance
 from artviz.export.record import record_settings
-from artviz.export.tracks import export_tracks
+from artviz.export.tracks import SUFFIXES, export_tracks
 from artviz.features.weights import download_weights, weights_file
 from artviz.formats.audio import read_audio
 from artviz.formats.ema import NeedsMapping, map_for, on_app_axes, read_raw
 from artviz.formats.mview import is_mview, read_mview
 from artviz.formats.sensor_map import read_map
 from artviz.formats.utterance import Files, files_of
+from artviz.library.outputs import check_output, with_folder
 from artviz.speaker.corpus import open_utterance
 from artviz.speaker.download import download_speaker
 
@@ -43,8 +44,8 @@ def convert(
     except NeedsMapping:
         mapping = None
     if output:
-        protect(output, source)
-        path = target(output)
+        check_output(output, SUFFIXES, [source])
+        path = with_folder(output)
         export_tracks(path, tracks, _sound(files) if is_mview(path) else None)
         facts = {"source": source.name, "sensor_map": mapping and asdict(mapping)}
         record_settings(path, None, origin=tracks.origin, **facts)
@@ -57,18 +58,6 @@ def download(name: str, progress: Progress = silent) -> Path:
         return download_speaker(name, progress)
     download_weights(progress)
     return weights_file()
-
-
-def protect(output: Path | str, *inputs: Path | None) -> None:
-    path = Path(output)
-    if path.exists() and any(each and path.samefile(each) for each in inputs):
-        raise ArtvizError(f"{path.name} is one of the input files. Choose another name.")
-
-
-def target(output: Path | str) -> Path:
-    """`output`, in a folder that exists."""
-    Path(output).parent.mkdir(parents=True, exist_ok=True)
-    return Path(output)
 
 
 def _sound(files: Files) -> Audio | None:

@@ -18,11 +18,13 @@ from artviz.data.score import Score
 from artviz.data.settings import Settings
 from artviz.data.utterance import Utterance
 from artviz.export.record import facts_of, record_settings
-from artviz.export.score import check_name, export_score
+from artviz.export.score import SUFFIXES as SCORE_SUFFIXES
+from artviz.export.score import export_score
+from artviz.export.tracks import SUFFIXES as TRACK_SUFFIXES
 from artviz.export.tracks import export_tracks
 from artviz.formats.utterance import files_of
 from artviz.library.encoder import prepare
-from artviz.library.files import protect, target
+from artviz.library.outputs import check_output, protect, with_folder
 from artviz.speaker.corpus import open_corpus, open_utterance
 from artviz.speaker.frames import usable_audio
 from artviz.speaker.speaker import Speaker, open_speaker
@@ -38,10 +40,12 @@ def invert(
     **settings: Any,
 ) -> Estimate:
     """Estimate the trajectories, and write them to `output` (.csv, .mat, .ema) if it is given."""
+    if output:
+        check_output(output, TRACK_SUFFIXES)
     analysis, chosen = _analyse(recording(audio, output), speaker, settings, progress)
     estimate = analysis.inverter.estimate(chosen, progress)
     if output:
-        path = target(output)
+        path = with_folder(output)
         export_tracks(path, estimate.tracks, analysis.audio)
         record_settings(
             path,
@@ -81,11 +85,12 @@ def score(
 
     Without a `fit` it is the paper's. `shapes` is a table that overrides the stock shapes.
     """
+    if fit and fit not in ("estimated", "measured"):
+        raise ArtvizError(f'fit must be "estimated", "measured" or None, not {fit!r}.')
     table = Path(shapes) if shapes else None
     shape_of = shape_map(table)
     if output:
-        check_name(Path(output))
-        protect(output, table)
+        check_output(output, SCORE_SUFFIXES, [table])
     utterance = recording(audio, output, with_ema=fit == "measured")
     analysis, chosen = _analyse(utterance, speaker, settings, progress, anchors, table)
     if not len(analysis.decomposer.speech):
@@ -100,7 +105,7 @@ def score(
         "anchors": anchors,
         "shapes": shape_of,
     }
-    for path in export_score(target(output), result) if output else ():
+    for path in export_score(with_folder(output), result) if output else ():
         record_settings(path, chosen, **facts, **facts_of(analysis.speaker))
     return result
 
@@ -112,7 +117,7 @@ def recording(
     if not isinstance(audio, Utterance):
         files = files_of(Path(audio))
         if output:
-            protect(output, files.audio, files.ema, files.labels)
+            protect(output, (files.audio, files.ema, files.labels))
         audio = open_utterance(Path(audio), sound_only=not with_ema)
     usable_audio(audio)
     return audio

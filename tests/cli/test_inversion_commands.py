@@ -12,7 +12,7 @@ from artviz.base.errors import ArtvizError
 from artviz.data.settings import Settings
 from artviz.library import encoder
 from artviz.speaker.speaker import open_speaker
-from tests.mocha import CHANNELS, RATE, speak, write_corpus, write_sphere
+from tests.mocha import CHANNELS, RATE, speak, write_corpus, write_ema, write_sphere
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +96,36 @@ def test_other_speakers_are_not_set_beside_the_paper(cli, tmp_path):
     report = cli("evaluate", write_corpus(tmp_path, 2, name="msak0", seconds=0.5))[1]
     assert "mRMSE" in report
     assert "paper" not in report
+
+
+def test_an_unusable_output_is_refused_and_a_missing_folder_is_made(cli, invert, corpus, tmp_path):
+    source = corpus / "fsew0_001.wav"
+    assert "must end in .csv" in invert(source, "-o", tmp_path / "out.xlsx")[2]
+    assert "is a file" in cli("sweep", corpus, "-o", source / "sweep")[2]
+    assert not list(tmp_path.iterdir())
+    assert cli("landmarks", corpus, "/sil/", "-o", tmp_path / "new" / "pauses.csv")[0] == 0
+    assert (tmp_path / "new" / "pauses.csv").is_file()
+
+
+def test_an_empty_name_is_not_taken_for_the_default_speaker(cli):
+    status, out, err = cli("evaluate", "")
+    assert (status, out) == (1, "") and "no name" in err
+
+
+def test_folds_that_miss_utterances_are_not_passed_over_in_silence(cli, corpus, tmp_path):
+    folder = shutil.copytree(corpus, tmp_path / "copy")
+    (folder / "folds.csv").write_text("utterance,fold\nfsew0_001,0\nfsew0_002,1\n")
+    assert "with 2 unlisted sentences" in cli("evaluate", folder, "-k", 2)[1]
+    (folder / "folds.csv").write_text("utterance,fold\ntake_1,0\ntake_2,1\n")
+    assert "folds.csv lists none" in cli("evaluate", folder)[2]
+
+
+def test_an_utterance_in_other_units_is_skipped(cli, corpus, tmp_path):
+    folder = shutil.copytree(corpus, tmp_path / "copy")
+    positions = open_speaker(corpus).corpus.load("fsew0_003").ema.select(CHANNELS).values
+    write_ema(folder / "fsew0_003.ema", 10 * positions)
+    result = json.loads(cli("evaluate", folder, "-k", 2, "--json")[1])
+    assert list(result["skipped"]) == ["fsew0_003"] and result["mrmse_mm"] < 5
 
 
 def test_sweep_writes_its_tables_and_figures(cli, tmp_path):
