@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -44,6 +44,9 @@ from artviz.gui.side_view import SideView
 from artviz.gui.theme import Look
 from artviz.gui.widgets.form import column
 from artviz.gui.widgets.properties import configured
+
+_SIZE = QSize(1366, 768)
+_FRAME = QMargins(8, 40, 8, 8)  # Room for the title bar, which the system adds later.
 
 
 class Window(QMainWindow):
@@ -98,7 +101,9 @@ class Window(QMainWindow):
         self.session.jobs.failed.connect(partial(report, self))
         self.look.changed.connect(self._restyle)
         self._bind_keys()
+        self.tour.started.connect(self.stack.setFocus)  # On its button, Space would not play.
         self.setAcceptDrops(True)
+        self.utterances.setFocus()  # Not its search box, where Space would not play either.
         self.refresh()
 
     @property
@@ -111,6 +116,7 @@ class Window(QMainWindow):
         self._retitle()
         self.drawer.tucked = self.tour.isVisible()
         self.scene.spare = self.look.presenting or self.tour.isVisible()
+        self.scene.token = self.drawer.token
         parts = self.tools, self.utterances, self.heading, self.stack, self.score_bar
         for part in (*parts, self.drawer, self.controls, self.status):
             part.refresh()
@@ -126,7 +132,7 @@ class Window(QMainWindow):
     def focus_next_pane(self) -> None:
         panes = [
             each
-            for each in (self.utterances, self.stack, self.drawer, self.controls)
+            for each in (self.utterances, self.tour, self.stack, self.drawer, self.controls)
             if each.isVisible()
         ]
         here = next(
@@ -182,7 +188,6 @@ class Window(QMainWindow):
         )
         self._knobs.setWidget(self.controls)
         self._knobs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._knobs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         middle = _split(Qt.Orientation.Vertical, {lanes: 62, self.drawer: 38})
         self._right = _split(Qt.Orientation.Vertical, {self.side: 1, self._knobs: 1})
         self._panes = _split(
@@ -193,7 +198,10 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.tools.setIconSize(QSize(14, 14))
         self.utterances.list.addActions([self.commands["exclude"], self.commands["remove"]])
-        self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize()))
+        room = self.screen().availableSize().shrunkBy(_FRAME)
+        self.resize(_SIZE.boundedTo(room))
+        if self.size() != _SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _bind_keys(self) -> None:
         """Tab plays in the lanes, as in Praat. Space plays anywhere but on a button."""
@@ -238,6 +246,7 @@ class Window(QMainWindow):
         if presenting != self.utterances.isHidden():
             self.utterances.setHidden(presenting)
             self._panes.setSizes([0, 660, 340] if presenting else [150, 600, 250])
+            self._right.setSizes([600, 400] if presenting else [500, 500])
         for part in (self._panes, self.status):
             part.setFont(self.look.font())
         self.side.set_scale(2 if presenting else 1)

@@ -85,6 +85,14 @@ def test_synthesis_overlays_a_third_curve_with_its_r(user, tmp_path):
     )  # The sound no longer matches.
 
 
+def test_a_synthesis_asked_for_before_the_fit_is_of_the_fitted_score(user, audio_server):
+    pytest.importorskip("vocaltractlab_cython")
+    user.do(SCORE).click(VOWEL, 1.0).session.choose(fit="estimated")
+    user.do("synthesise")
+    assert user.results.fitted.value and user.results.synthesis.value
+    assert user.window.transport.playing and not user.session.timeline.selection
+
+
 def test_a_ges_file_is_opened_and_saved_without_loss(user, shared, tmp_path):
     original = shared / "formats/vtl/apfelsine.ges"
     user.open(original)

@@ -81,6 +81,10 @@ def test_tokens_are_found_stepped_through_and_measured_as_by_the_command(
         hit.utterance,
         (hit.start, hit.end),
     )
+    found = next(n for n, (each, _) in enumerate(panel.table.rows) if each.mark)
+    panel.table.selectRow(found)
+    assert user.settle().lane("tt_y").data.marks == (panel.table.current.mark,)
+    assert not user.lane("tt_y").handles() and not user.window.isWindowModified()
     user.press(panel.export, choosing(tmp_path / "window.csv"))
     cli("landmarks", small_corpus, "/t/", "--signal", "tt_y", "-o", tmp_path / "command.csv")
     assert rows_of(tmp_path / "window.csv") == rows_of(tmp_path / "command.csv")

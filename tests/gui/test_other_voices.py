@@ -85,6 +85,16 @@ def test_live_mode_scrolls_estimates_and_keeps_nothing(user, encoder, other_voic
     assert list(user.curves("tt_y")) == ["synthesised", "estimated"]
 
 
+def test_a_fit_gives_way_to_the_microphone(user, audio_server):
+    user.session.choose(fit="estimated", other_features="mfcc")
+    fit = user.results.fitted
+    user.window.commands["live"].trigger()
+    user.wait(lambda: user.window.microphone.active and not fit.busy)
+    assert fit.value is None
+    user.window.commands["live"].trigger()
+    assert fit.busy
+
+
 def test_a_vanishing_microphone_costs_no_sound(user, other_voice, audio_server):
     user.session.choose(other_features="mfcc")
     speak_into(user, "record", audio_server, other_voice)

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QLocale, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -195,7 +195,8 @@ def test_playing_moves_the_cursor_and_loops_a_selection(user, audio_server):
 def test_the_tour_sets_the_controls_and_puts_them_back(user):
     user.type_number("k", 77).do("tour")
     tour = user.window.tour
-    user.press(tour.next)
+    assert user.window.commands["play"].shortcut().toString() == "Space"  # As its text says.
+    user.key(user.window.focusWidget(), Qt.Key_PageDown)
     assert user.window.controls.widgets["k"].value() == 1
     one = user.results.estimate.value.accuracy.mrmse
     assert user.press(tour.next).results.estimate.value.accuracy.mrmse < one  # As its text says.
@@ -204,6 +205,24 @@ def test_the_tour_sets_the_controls_and_puts_them_back(user):
     assert tour.index == len(STEPS) - 1 and "lip-gestures" in user.window.stack.lanes
     tour.end()
     assert user.settle().session.settings.k == 77
+
+
+def test_scrolling_past_the_controls_changes_none(user):
+    widgets, before = user.window.controls.widgets, user.session.settings
+    for each in (widgets["method"], widgets["k"].slider, widgets["k"].box):
+        at = each.mapTo(user.window, each.rect().center())
+        QTest.wheelEvent(user.window.windowHandle(), at, QPoint(0, -120))
+        QTest.wheelEvent(user.window.windowHandle(), at, QPoint(0, 240))
+        assert user.settle().session.settings == before
+
+
+@pytest.mark.parametrize("typed", ["0.35", "0,35"])
+def test_either_decimal_mark_is_understood_in_a_german_locale(launch, typed):
+    QLocale.setDefault(QLocale("de_DE"))
+    try:
+        assert launch().type_number("sparsity", typed).session.settings.sparsity == 0.35
+    finally:
+        QLocale.setDefault(QLocale.system())
 
 
 def test_presentation_mode_and_dark_colours(user):

@@ -15,6 +15,7 @@ LEFT = Qt.MouseButton.LeftButton
 class User:
     def __init__(self, path=None):
         self.window = window = launch(path)
+        window.showNormal()
         window.resize(1366, 768)
         window.activateWindow()
         self.session, self.results = window.session, window.results

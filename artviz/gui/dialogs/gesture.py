@@ -2,19 +2,20 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from artviz.data.score import NUMERIC_TIERS, PITCH, TIERS, Gesture
 from artviz.gestures.shapes import LIMITS, choices
 from artviz.gui.dialogs.base import Dialog
 from artviz.gui.widgets.properties import configured
+from artviz.gui.widgets.unscrolled import SpinBox
 
 
 class GestureDialog(Dialog):
     def __init__(self, parent: QWidget, tier: str, gesture: Gesture) -> None:
         super().__init__(parent)
         self._gesture, limits = gesture, LIMITS[tier]
-        self._numbers: dict[str, tuple[QDoubleSpinBox, float, float]] = {}
+        self._numbers: dict[str, tuple[SpinBox, float, float]] = {}
         self._form = QFormLayout()
         self.shape: QComboBox | None = None
         if tier in NUMERIC_TIERS:
@@ -50,9 +51,9 @@ class GestureDialog(Dialog):
         tip: str,
         scale: float = 1,
     ) -> None:
-        box = configured(QDoubleSpinBox(), toolTip=tip, suffix=f" {unit}".rstrip(), objectName=name)
+        box = configured(SpinBox(), toolTip=tip, suffix=f" {unit}".rstrip(), objectName=name)
         box.setRange(span[0] * scale, span[1] * scale)
-        box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        box.setStepType(SpinBox.StepType.AdaptiveDecimalStepType)
         box.setValue(getattr(self._gesture, name) * scale)
         self._numbers[name] = box, box.value(), scale
         self._form.addRow(title, box)

@@ -1,5 +1,6 @@
 """Asking which channel is which articulator, and which way the axes point."""
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
 
@@ -12,6 +13,7 @@ from artviz.gui.dialogs.base import Dialog
 from artviz.gui.widgets.chart import Chart
 from artviz.gui.widgets.form import label, row
 from artviz.gui.widgets.properties import configured
+from artviz.gui.widgets.unscrolled import ComboBox
 
 
 class SensorDialog(Dialog):
@@ -20,9 +22,7 @@ class SensorDialog(Dialog):
         self._raw = raw
         questions = QWidget()
         form = QFormLayout(questions)
-        self.back, self.up = (
-            configured(QComboBox(), toolTip="An axis of the file.") for _ in range(2)
-        )
+        self.back, self.up = (configured(ComboBox(), toolTip="An axis of the file.") for _ in "xy")
         for box, title, axis in (
             (self.back, "Backwards", SensorMap.back),
             (self.up, "Upwards", SensorMap.up),
@@ -35,7 +35,7 @@ class SensorDialog(Dialog):
         self.roles: dict[str, QComboBox] = {}
         for sensor in articulators(raw).sensors:
             box = self.roles[sensor] = configured(
-                QComboBox(), toolTip="What this sensor was glued to."
+                ComboBox(), toolTip="What this sensor was glued to."
             )
             for code, title in {"": "Not used", **SENSORS}.items():
                 box.addItem(title, code)
@@ -82,9 +82,7 @@ class SensorDialog(Dialog):
         path, box = tracks.sensor(sensor)[:5000], self.roles[sensor]
         colour = palette.ESTIMATED if box.currentData() else self._chart.grey
         self._chart.plot(*path.T, pen=pg.mkPen(colour), connect="finite")
-        if (start := next((point for point in path if point[0] == point[0]), None)) is not None:
-            text = pg.TextItem(
-                f"{sensor}: {box.currentText()}" if box.currentData() else sensor, colour
-            )
-            text.setPos(*start)
+        if np.isfinite(path).any():
+            text = pg.TextItem(sensor, self._chart.ink, anchor=(0.5, 1))
+            text.setPos(np.nanmean(path[:, 0]), np.nanmax(path[:, 1]))
             self._chart.addItem(text)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from artviz.base.errors import EXPECTED
+from artviz.base.errors import EXPECTED, explain
 from artviz.base.progress import Progress
 from artviz.data.score import Score
 from artviz.data.tiers import Tier
@@ -165,6 +165,12 @@ class Opening:
         from artviz.gui.dialogs.sensors import SensorDialog  # Its plot is slow to import.
 
         dialog = SensorDialog(self._window, path.name, read_raw(path))
-        if named := dialog.ask():
+        if not dialog.ask():
+            return False
+        try:
             write_map(path.with_name(FILE_NAME), dialog.mapping())
-        return named
+        except OSError as error:
+            advice = "Copy the recordings to a folder that you can write to, and open them there."
+            ask.tell(self._window, f"The answer cannot be kept. {explain(error)}. {advice}")
+            return False
+        return True

@@ -8,7 +8,7 @@ from artviz.gui.dialogs import ask
 from artviz.gui.model.microphone import Microphone
 from artviz.gui.model.options import SCORE
 from artviz.gui.model.preferences import recall, remember
-from artviz.gui.model.results import Results
+from artviz.gui.model.results import SHORT_SECONDS, Results
 from artviz.gui.model.transport import Transport
 from artviz.sound.devices import microphones
 
@@ -22,7 +22,7 @@ class Sounding:
         self._mode = ""
         self._after_original: bool | None = None
         """Set while a synthesis is awaited."""
-        results.synthesis.changed.connect(self._play_synthesis)
+        results.changed.connect(self._play_synthesis)
         results.loaded.changed.connect(transport.stop)
 
     @property
@@ -69,10 +69,11 @@ class Sounding:
 
     def _play_synthesis(self) -> None:
         stage, analysis = self._results.synthesis, self._results.analysis
-        if self._after_original is None or stage.busy:
+        if self._after_original is None or self._results.synthesising:
             return
         original = [analysis.audio] if self._after_original and analysis else []
         self._after_original = None
         if stage.value and not self.mode:
-            self._session.timeline.move_cursor(0)
+            if self._session.timeline.duration <= SHORT_SECONDS:
+                self._session.timeline.place(0)  # The selection is just the last gesture edited.
             self._transport.play(*original, stage.value.audio)

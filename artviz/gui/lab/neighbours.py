@@ -62,8 +62,9 @@ class NeighbourPanel(Form):
                 ]
             )
         phones = Counter(each.phone or "pause or unlabelled" for each in neighbours).most_common(6)
-        shares = ", ".join(f"{phone} {count / len(neighbours):.0%}" for phone, count in phones)
-        found = f"The {len(neighbours)} neighbours, dotted in the side view, come from: {shares}."
+        total = len(neighbours)
+        shares = ", ".join(f"{phone} {n / total:.0%}" for phone, n in phones if n >= total / 100)
+        found = f"The neighbours ({total}), dotted in the side view, come from: {shares}."
         mixture = self._session.settings.method == "gmm"
         none = "The mixture uses no neighbours." if mixture else self._stage.problem
         self.summary.setText(found if neighbours else none)

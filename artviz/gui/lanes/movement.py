@@ -7,6 +7,7 @@ from artviz.data import palette
 from artviz.data.landmarks import LANDMARKS, Mark
 from artviz.gui.flows import marking
 from artviz.gui.lanes.curves import CurveLane
+from artviz.gui.lanes.lane import LEFT
 from artviz.gui.lanes.pointing import Choice, Drag
 from artviz.gui.model.options import MEASURE
 from artviz.gui.model.scene import Scene
@@ -18,12 +19,24 @@ _TIP = (
     "The numbers on the left are the values under the cursor.\n"
     "In the Measure view, a click marks the gesture there; Enter does so at the cursor."
 )
+_LIVE_MARGIN = 4
 
 
 class MovementLane(CurveLane):
     def __init__(self, scene: Scene, signal: str) -> None:
         super().__init__(scene, _TIP)
         self._scene, self._session, self._signal = scene, scene.session, markable(signal)
+        self._reached: tuple[float, float] | None = None
+
+    def choose_limits(self) -> tuple[float, float]:
+        """Live, the scale only grows, or silence would be magnified into movement."""
+        low, high = super().choose_limits()
+        if not (self._scene.microphone.active and self.data.curves):
+            self._reached = None
+            return low, high
+        lowest, highest = self._reached or (low - _LIVE_MARGIN, high + _LIVE_MARGIN)
+        self._reached = min(low, lowest), max(high, highest)
+        return self._reached
 
     def click(self, time: float) -> None:
         super().click(time)
@@ -50,11 +63,11 @@ class MovementLane(CurveLane):
         return choices
 
     def handles(self) -> list[float]:
-        return [time for mark in self.data.marks for time in mark.times]
+        return [time for mark in self._own() for time in mark.times]
 
     def take_hold(self, handle: int) -> Drag:
         number, landmark = divmod(handle, len(LANDMARKS))
-        grabbed, before = self.data.marks[number], self._session.edits.marks
+        grabbed, before = self._own()[number], self._session.edits.marks
 
         def drag(time: float, continuing: bool) -> None:
             marks = (moved(each, landmark, time) if each == grabbed else each for each in before)
@@ -82,9 +95,13 @@ class MovementLane(CurveLane):
             if x["GOFFS"] - x["GONS"] > 18 * em and at - width / 2 > free:
                 self.write(painter, QRectF(at - width / 2, height - em, width, em), name, ink)
                 free = at + width / 2
-        self.write(painter, QRectF(x["MAXC"] - 6 * em, 0, 12 * em, em), mark.name, ink)
+        self.write(painter, QRectF(x["GOFFS"] + 3, 0, 12 * em, em), mark.name, ink, LEFT)
+
+    def _own(self) -> list[Mark]:
+        """A token's landmarks are shown, but are the search's to make."""
+        return [mark for mark in self.data.marks if mark in self._session.edits.marks]
 
     def _mark_at(self, time: float) -> Mark | None:
         """The nearest whose two speed peaks lie around `time`."""
-        around = [mark for mark in self.data.marks if mark.times[1] <= time <= mark.times[-2]]
+        around = [mark for mark in self._own() if mark.times[1] <= time <= mark.times[-2]]
         return min(around, key=lambda mark: abs(mark.times[3] - time), default=None)

@@ -19,6 +19,7 @@ from artviz.gui.model.results import Results
 from artviz.sound.recorder import Recorder, new_take_path
 
 SHOWN_SECONDS = 5.0
+_LATE_SECONDS = 1.5
 
 
 class Microphone(QObject):
@@ -82,6 +83,11 @@ class Microphone(QObject):
         """In seconds since the start."""
         return self._recent.end if self._recent else 0.0
 
+    @property
+    def behind(self) -> bool:
+        """Whether live estimates come too late to be of use."""
+        return self.live and self._heard / self.audio.rate - self.estimated_until > _LATE_SECONDS
+
     def stop(self) -> None:
         """End the take, and show it, or the utterance that it imitates."""
         was_active, recorder, self.recorder = self.active, self.recorder, None
@@ -111,6 +117,7 @@ class Microphone(QObject):
         self._recent = self.tracks = None
         self.audio = Audio(np.zeros(0, np.float32), recorder.rate)
         self._results.paused = True
+        self._results.update()
         self._next_key = self._session.key
         if not self.live:  # Listed at once, so that it is in the autosave if the program is killed.
             key = self._session.document.add_recording(recorder.path, imitates, self.prompt)

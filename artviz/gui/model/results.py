@@ -106,14 +106,18 @@ class Results(QObject):
         session = self.session
         return session.options.fit != "none" and not session.edits.score and self.wanted("fit")
 
+    @property
+    def synthesising(self) -> bool:
+        """Whether a synthesis is running, or waiting for the fit."""
+        return self.synthesis.busy or self._asked.get("synthesis") == self.session.key
+
     def wanted(self, slow: Slow) -> bool:
         short = self.utterance is not None and self.utterance.duration <= SHORT_SECONDS
         return short or self._asked.get(slow) == self.session.key
 
     def ask(self, slow: Slow) -> None:
         """Start what does not start by itself."""
-        key = self.session.key
-        self._asked[slow] = (key, self.score) if slow == "synthesis" else key
+        self._asked[slow] = self.session.key
         stages: dict[Slow, Stage] = {
             "labels": self.labels,
             "fit": self.fitted,
@@ -218,14 +222,13 @@ class Results(QObject):
             basis=basis,
             ready=not (self.weights.busy or self.estimate.busy),
         )
+        in_the_way = self.paused and not self.fitted.value
         self.fitted.follow(
-            analysis if self.fits and self.plain.value else None,
+            analysis if self.fits and self.plain.value and not in_the_way else None,
             partial(work.fitted, settings, options.fit),
             given=(settings, options.fit, self.plain.value),
             ready=options.view in (MOVEMENTS, SCORE)
-            and not (
-                self.paused or any(each.busy for each in (self.estimate, self.weights, self.plain))
-            ),
+            and not any(each.busy for each in (self.estimate, self.weights, self.plain)),
         )
         key, score = self.session.key, self.score
         self.preview.follow(
@@ -234,6 +237,9 @@ class Results(QObject):
             tuning=score,
             basis=key,
         )
+        fitting = self.fits and self.plain.value and not (self.fitted.value or self.fitted.error)
+        if self._asked.get("synthesis") == key and not fitting:  # Its score is now the final one.
+            self._asked["synthesis"] = key, score
         asked = self._asked.get("synthesis") == (key, score)
         self.synthesis.follow(score if asked else None, work.synthesis)
 

@@ -11,6 +11,7 @@ from artviz.analysis.overlay import agreement, moved_onto, notes_of, settings_in
 from artviz.base.memo import Latest
 from artviz.base.signals import Array
 from artviz.data import palette
+from artviz.data.landmarks import Mark
 from artviz.data.lanes import Lane, Source, Spectrogram, Strip, Waveform
 from artviz.data.score import ORAL_TIERS, TIERS
 from artviz.data.tracks import Tracks
@@ -35,6 +36,8 @@ class Scene:
         self.session, self.results, self.microphone = results.session, results, microphone
         self.spare = False
         """Fewer rows, for large type or to leave room for the tour."""
+        self.token: Mark | None = None
+        """The landmarks that a search found, for the token that is being looked at."""
         self._memory: dict[str, Latest[Any]] = defaultdict(Latest)
 
     @property
@@ -163,14 +166,17 @@ class Scene:
         if sources and chosen:
             possible = [signal.name for signal in self.signals()]
             chosen = [name for name in chosen if name in possible] or possible[:3]
+        if self.token:
+            marks = (*marks, self.token)
         if self.microphone.active:
             marks = ()
+        coming = not self.results.loaded.error
         for name in chosen:
             curves = self._kept(name, (sources, mouth), partial(self._signal, name, sources))
             lane = self._kept(
                 f"marked {name}", (curves, marks), partial(with_marks, curves, name, marks)
             )
-            yield Row(name, lane, _waiting(self.results.estimate))
+            yield Row(name, lane, _waiting(self.results.estimate) if coming else "")
 
     def _signal(self, name: str, sources: list[Source]) -> Lane:
         note, mouth = self._kept("notes", sources, self._notes).get(name, ""), self.results.mouth

@@ -45,6 +45,7 @@ class Controls(Form):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self._results, self._session = scene.results, scene.session
+        self._microphone = scene.microphone
         self.widgets: dict[str, QWidget] = {}
         """By the name of the setting or option."""
         self.presets, self.channels = Presets(self._session), ChannelList(scene)
@@ -128,6 +129,8 @@ class Controls(Form):
         return lambda: getattr(session.options, name), lambda value: session.choose(**{name: value})
 
     def _features(self) -> str:
+        if self._microphone.active:
+            return self._session.options.other_features or "neural"
         estimate = self._results.estimate.value
         expected = "neural" if self._session.recording else "mfcc"
         return self._session.settings.features or (estimate.features if estimate else expected)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
+from artviz.data.landmarks import Mark
 from artviz.data.tracks import Tracks
 from artviz.gui.flows.exporting import Exporting
 from artviz.gui.model.options import LAB, MEASURE
@@ -40,6 +41,12 @@ class Drawer(QStackedWidget):
     def cloud(self) -> Tracks | None:
         """The neighbours, while they are being looked at."""
         return getattr(self.panels.get("Why this estimate?"), "cloud", None)
+
+    @property
+    def token(self) -> Mark | None:
+        """The chosen token's landmarks, likewise."""
+        measuring = self._scene.session.options.view == MEASURE
+        return getattr(self.panels.get("Search the corpus"), "mark", None) if measuring else None
 
     def refresh(self) -> None:
         busy = self._scene.microphone.active or self.tucked

@@ -71,11 +71,11 @@ class Heading(QWidget):
         if not speaker:
             return "", ()
         if self._microphone.active:
+            if self._microphone.behind:
+                return "The estimates are falling behind. Closing other programs may help.", ()
             if self._microphone.live:
-                return (
-                    f"This is how {speaker.name} would move to make your sound. Nothing is kept.",
-                    (),
-                )
+                title = speaker.corpus.title
+                return f"This is how {title} would move to make your sound. Nothing is kept.", ()
             return "Recording. Press Stop when you have finished.", ()
         if isinstance(estimate.error or results.imitation.error, NeedsWeights):
             return (
@@ -90,6 +90,7 @@ class Heading(QWidget):
             results.imitation,
             results.pinned,
             results.anchors,
+            results.anatomy,
         )
         if failed := next((stage for stage in stages if stage.error), None):
             again = isinstance(failed.error, Cancelled | OSError)
@@ -97,6 +98,8 @@ class Heading(QWidget):
         if loaded and not loaded.utterance.audio:
             return "This file came without sound: it can be measured, but not inverted.", ()
         caption = caption_of(estimate.value, speaker) if estimate.value else "Working…"
+        if results.imitation.value:
+            caption += f" “You” is how {speaker.name} would move to make your sound."
         first_window = speaker.corpus.synthetic and not (
             self._session.recording or self._scene.spare
         )

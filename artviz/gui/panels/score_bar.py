@@ -49,7 +49,7 @@ class ScoreBar(Form):
             )
         else:
             state = (
-                "Unfitted; fitting…"
+                f"Unfitted; fitting{', then synthesising' * results.synthesising}…"
                 if results.fitted.busy
                 else f"Unfitted. {results.fitted.problem}"
             )

@@ -29,7 +29,7 @@ class StatusBar(QStatusBar):
             "The mean over all channels of the error in millimetres, and of the correlation r.\n"
             "An r of 1 would be the same shape; 0, no likeness."
         )
-        self.level = configured(QProgressBar(), maximum=_METER_DB, maximumWidth=260)
+        self.level = configured(QProgressBar(), maximum=_METER_DB)
         self.level.setToolTip("The microphone's level. Keep it clear of the right end.")
         self.progress = configured(
             QProgressBar(), maximumWidth=140, maximumHeight=12, textVisible=False
@@ -53,6 +53,7 @@ class StatusBar(QStatusBar):
         self.level.setVisible(recorder is not None)
         if recorder:
             level = recorder.level
+            self.level.setFixedWidth(11 * self.fontMetrics().height())
             self.level.setValue(round(_METER_DB + 20 * math.log10(max(level, 1e-3))))
             self.level.setFormat(
                 "Too loud" if level > 0.99 else f"Recording: {recorder.duration:.1f} s"

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from artviz.analysis.tokens import AIMS, Measurement, Token
 from artviz.data import palette
+from artviz.data.landmarks import Mark
 from artviz.data.settings import Settings
 from artviz.gui.flows.exporting import Exporting
 from artviz.gui.model import token_search
@@ -68,6 +69,13 @@ class TokenPanel(Form):
         body.setStretch(0, 3)
         body.setStretch(1, 2)
         self.setLayout(column(row(self.query, self.signal, self.aim, self.source), body, margin=4))
+
+    @property
+    def mark(self) -> Mark | None:
+        """Of the chosen token, while its utterance is on screen."""
+        chosen = self.table.current if self.isVisible() else None
+        here = chosen and self._session.corpus_key(chosen.token.hit.utterance) == self._session.key
+        return chosen.mark if here and self._measured.value is self._shown else None
 
     @property
     def _settings(self) -> Settings | None:

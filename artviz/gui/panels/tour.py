@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame
 
@@ -69,6 +70,8 @@ STEPS = (
 
 
 class Tour(QFrame):
+    started = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         configured(self, frameShape=QFrame.Shape.StyledPanel, autoFillBackground=True)
@@ -81,8 +84,10 @@ class Tour(QFrame):
         bold.setBold(True)
         self.title.setFont(bold)
         self.title.setForegroundRole(Role.Link)
-        self.back = button("Back", "The step before.", lambda: self._go(self.index - 1))
-        self.next = button("Next", "The next step.", lambda: self._go(self.index + 1))
+        self.back = button("Back", "The step before (Page Up).", lambda: self._go(self.index - 1))
+        self.next = button("Next", "The next step (Page Down).", lambda: self._go(self.index + 1))
+        self.back.setShortcut("PgUp")  # What a presenter's remote control sends.
+        self.next.setShortcut("PgDown")
         end = button("End the tour", "Put the controls back as they were.", self.end)
         self.setLayout(
             column(row(self.title, None, self.back, self.next, end), self.text, margin=6)
@@ -97,7 +102,7 @@ class Tour(QFrame):
             session.use(session.speaker)
         self.show()
         self._go(0)
-        self.next.setFocus()
+        self.started.emit()
 
     def end(self) -> None:
         self.hide()

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from artviz.gui.widgets.properties import configured
 from artviz.gui.widgets.slider import NumberSlider
+from artviz.gui.widgets.unscrolled import ComboBox
 
 Link = tuple[Callable[[], Any], Callable[[Any], object]]
 
@@ -59,7 +60,7 @@ class Form(QWidget):
 
 
 def combo(tip: str) -> QComboBox:
-    box = configured(QComboBox(), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
+    box = configured(ComboBox(), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(8)
     return box

@@ -1,8 +1,8 @@
 """A group of controls under a heading that folds it away."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QFormLayout, QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QLayout, QScrollArea, QToolButton, QWidget
 
 from artviz.gui.widgets.form import column
 from artviz.gui.widgets.properties import configured
@@ -18,7 +18,7 @@ class Section(QWidget):
         bold = QFont()
         bold.setBold(True)
         self.heading.setFont(bold)
-        self.heading.clicked.connect(lambda: self.unfold(self._body.isHidden()))
+        self.heading.clicked.connect(self._toggle)
         self._form = QFormLayout(self._body)
         self._form.setContentsMargins(8, 0, 4, 2)
         self._form.setVerticalSpacing(3)
@@ -39,3 +39,13 @@ class Section(QWidget):
     def unfold(self, unfolded: bool) -> None:
         self._body.setVisible(unfolded)
         self.heading.setText(f"{'▾' if unfolded else '▸'} {self._title}")
+
+    def _toggle(self) -> None:
+        self.unfold(self._body.isHidden())
+        QTimer.singleShot(50, self, self._reveal)  # Once the layout has made room.
+
+    def _reveal(self) -> None:
+        """What unfolds below the edge would look like nothing happening."""
+        for area in self.window().findChildren(QScrollArea):
+            if area.isAncestorOf(self):
+                area.ensureWidgetVisible(self, 0, 0)

@@ -3,9 +3,10 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from artviz.gui.widgets.properties import configured
+from artviz.gui.widgets.unscrolled import Slider, SpinBox
 
 _LOG_STEPS = 90
 
@@ -25,12 +26,13 @@ class NumberSlider(QWidget):
         super().__init__()
         self._low, self._high = span
         self._step, self._log = step, log
-        self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName=name)
+        self.slider = configured(Slider(Qt.Orientation.Horizontal), accessibleName=name)
         self.slider.setMaximum(_LOG_STEPS if log else round((self._high - self._low) / step))
         self.slider.setPageStep(max(self.slider.maximum() // 10, 1))
         self.box = configured(
-            QDoubleSpinBox(), accessibleName=name, keyboardTracking=False, singleStep=step
+            SpinBox(), accessibleName=name, keyboardTracking=False, singleStep=step
         )
+        self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.box.setDecimals(0 if isinstance(step, int) else 2)
         self.box.setRange(*span)
         self.box.setSuffix(f" {unit}" if unit else "")
