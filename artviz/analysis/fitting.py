@@ -30,12 +30,11 @@ def write_fitted(
 def _use(speaker: Speaker, choices: Sequence[Settings], progress: Progress) -> None:
     labels_of(speaker.corpus, progress)
     utterances = _samples(speaker, progress)
+    steps = len(utterances) * len(choices)
     for done, utterance in enumerate(utterances):
         inverter, decomposer = Inverter(utterance, speaker), Decomposer(utterance, speaker)
         for step, settings in enumerate(choices, done * len(choices)):
-            report = share(
-                progress, f"Fitting {speaker.name}", step, len(utterances) * len(choices)
-            )
+            report = share(progress, f"Fitting {speaker.name}", step, steps)
             if speaker.channels():
                 inverter.estimate(settings, report)
             decomposer.embedding(settings, report)

@@ -77,12 +77,12 @@ class Inverter:
         def compute() -> Estimate:
             final, mmse, spread = regression.trajectories(settings, progress)
             channels, drift = self.speaker.channels(), self._drift(regression.model)
-            tracks = [
+            tracks, by_frame, band = (
                 Tracks(values, channels, FRAME_RATE, origin="estimated")
                 for values in (final + drift, mmse + drift, spread)
-            ]
-            features, accuracy = self.features(settings), self._accuracy(tracks[0])
-            return Estimate(tracks[0], tracks[1], tracks[2], features, self.own_voice, accuracy)
+            )
+            features, accuracy = self.features(settings), self._accuracy(tracks)
+            return Estimate(tracks, by_frame, band, features, self.own_voice, accuracy)
 
         key = regression, settings.method, settings.k, settings.nd, settings.ridge, settings.lowpass
         return self._estimate.get(key, compute)

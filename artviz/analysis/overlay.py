@@ -58,12 +58,8 @@ def notes_of(estimate: Estimate | None) -> dict[str, str]:
     accuracy = estimate and estimate.accuracy
     if not accuracy:
         return {}
-    return {
-        channel: accuracy_in_short(
-            None if accuracy.rmse is None else accuracy.rmse[n], accuracy.r[n]
-        )
-        for n, channel in enumerate(accuracy.channels)
-    }
+    errors = [None] * len(accuracy.r) if accuracy.rmse is None else accuracy.rmse
+    return dict(zip(accuracy.channels, map(accuracy_in_short, errors, accuracy.r), strict=True))
 
 
 def palate_notes(anatomy: Anatomy | None) -> dict[str, str]:

@@ -114,6 +114,8 @@ def _utterance(source: str, speaker: Speaker) -> tuple[Utterance, bool]:
 
 def _span(arguments: Namespace, utterance: Utterance) -> tuple[float, float]:
     start, duration = arguments.start, utterance.duration
+    if not duration:
+        raise ArtvizError(f"{utterance.name} has no audio or EMA file beside it to draw.")
     end = duration if arguments.end is None else min(arguments.end, duration)
     if not 0 <= start < end:
         raise ArtvizError(f"--start must come before --end, between 0 and {duration:.2f} s.")

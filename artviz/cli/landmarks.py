@@ -17,7 +17,7 @@ from artviz.library.outputs import check_output, with_folder
 from artviz.speaker.anatomy import anatomy_of
 from artviz.speaker.labels import labels_of
 from artviz.speaker.search import search
-from artviz.speaker.speaker import open_speaker
+from artviz.speaker.speaker import Speaker, open_speaker
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -54,20 +54,14 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
     passes = [None] * (arguments.tracks != "estimated") + [settings] * estimating
     speaker = open_speaker(arguments.corpus, progress=progress)
     anatomy = anatomy_of(speaker, progress)
-    signals = available(speaker.channels(), anatomy.palate is not None)
-    known = dict.fromkeys(markable(signal.name) for signal in signals)
-    for name in arguments.signal:
-        if markable(name) not in known:
-            choices = f"choose from {', '.join(known)}" if known else "it has no EMA"
-            raise ArtvizError(f"{speaker.name} has no signal {name}; {choices}.")
+    _check_signals(arguments.signal, speaker, anatomy.palate is not None)
 
     tiers = labels_of(speaker.corpus, progress)
-    hits = search(speaker.corpus, arguments.query, tiers, progress)
+    query = arguments.query
+    hits = search(speaker.corpus, query, tiers, progress)
     if not hits:
-        slashes = (
-            "" if "/" in arguments.query else f" Phones go between slashes: /{arguments.query}/."
-        )
-        raise ArtvizError(f"{speaker.name} has no token of {arguments.query}.{slashes}")
+        hint = "" if "/" in query else f" Phones go between slashes: /{query}/."
+        raise ArtvizError(f"{speaker.name} has no token of {query}.{hint}")
     prepare(settings.features if estimating else None, progress)
     rows = []
     for each in passes:
@@ -87,3 +81,12 @@ def run(arguments: Namespace, progress: ProgressBar) -> None:
             f"{failed} of {len(rows)} rows have no gesture; the column `problem` says why.",
             file=sys.stderr,
         )
+
+
+def _check_signals(names: list[str], speaker: Speaker, has_palate: bool) -> None:
+    signals = available(speaker.channels(), has_palate)
+    known = dict.fromkeys(markable(signal.name) for signal in signals)
+    for name in names:
+        if markable(name) not in known:
+            choices = f"choose from {', '.join(known)}" if known else "it has no EMA"
+            raise ArtvizError(f"{speaker.name} has no signal {name}; {choices}.")

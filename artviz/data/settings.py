@@ -10,7 +10,8 @@ Method = Literal["linear", "mean", "gmm"]
 
 FEATURES: tuple[Features, ...] = get_args(Features)
 METHODS: tuple[Method, ...] = get_args(Method)
-RANGES = {"k": (1, 1000), "nd": (0, 5), "window_ms": (1, 100), "sparsity": (0.0, 0.5)}
+LARGEST_K = 1000
+RANGES = {"k": (1, LARGEST_K), "nd": (0, 5), "window_ms": (1, 100), "sparsity": (0.0, 0.5)}
 
 
 @dataclass(frozen=True)

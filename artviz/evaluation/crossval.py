@@ -36,9 +36,8 @@ def cross_validate(speaker: Speaker, settings: Settings, progress: Progress = si
     """The front end is `mfcc` unless `settings` name one."""
     folds = folds_of(speaker, progress)
     sums = {}
-    for name, regression, measured, step in held_out(
-        speaker, settings, settings.k, "Cross-validating", progress
-    ):
+    trials = held_out(speaker, settings, settings.k, "Cross-validating", progress)
+    for name, regression, measured, step in trials:
         sums[name] = tally(regression.trajectories(settings, step).final, measured)
     channels = speaker.channels()
 

@@ -43,16 +43,12 @@ def sweep(speaker: Speaker, settings: Settings, progress: Progress = silent) -> 
     local = held_out(speaker, settings, max(KS), "Trying every K and ND", progress)
     for scored, (name, regression, measured, step) in enumerate(local, 1):
         for method in _LOCAL:
-            add(
-                method,
-                name,
-                regression.grid(replace(settings, method=method), KS, NDS, measured, step),
-            )
+            each = replace(settings, method=method)
+            add(method, name, regression.grid(each, KS, NDS, measured, step))
         yield so_far(scored)
     mixture = replace(settings, method="gmm")
-    for name, regression, measured, step in held_out(
-        speaker, mixture, 1, "Trying the mixture", progress
-    ):
+    baseline = held_out(speaker, mixture, 1, "Trying the mixture", progress)
+    for name, regression, measured, step in baseline:
         add("gmm", name, regression.grid(mixture, KS[:1], NDS[:2], measured, step))
     result = so_far(total)
     yield replace(result, comparisons=tuple(_comparisons(result, tallies)))

@@ -4,9 +4,9 @@ import numpy as np
 
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array, interpolate, lowpass
-from artviz.data.audio import ANALYSIS_RATE, Audio
+from artviz.data.audio import Audio
 from artviz.data.settings import Features
-from artviz.features.encoder import HOP, LAYERS, SPAN, hidden_states
+from artviz.features.encoder import LAYERS, hidden_states, state_index
 from artviz.features.envelope import envelope_mfcc
 from artviz.features.wav2vec2 import WIDTH
 
@@ -39,4 +39,4 @@ def sabr_features(
             column[:] = lowpass(column[:, None], _SMOOTH_HZ, rate)[:, 0]
         return projected(interpolate(mfcc, times * rate))
     states = [projected(block[:, -WIDTH:].copy()) for block in hidden_states(audio, progress)]
-    return interpolate(np.concatenate(states), (times * ANALYSIS_RATE - SPAN / 2) / HOP)
+    return interpolate(np.concatenate(states), state_index(times))

@@ -49,10 +49,8 @@ def _listed(path: Path) -> Array:
 
 def _roof(tracks: Tracks) -> Array:
     """The highest point in each step from front to back, of the sensor that travels farthest."""
-    paths = [
-        tracks.sensor(name) for name in (["pal"] if "pal" in tracks.sensors else tracks.sensors)
-    ]
-    points = max(paths, key=lambda path: np.nanstd(path[:, 0]))
+    sensors = ["pal"] if "pal" in tracks.sensors else tracks.sensors
+    points = max(map(tracks.sensor, sensors), key=lambda path: np.nanstd(path[:, 0]))
     points = points[np.isfinite(points).all(axis=1)]
     points = points[np.argsort(-points[:, 1])]
     return points[np.unique(points[:, 0] // _STEP_MM, return_index=True)[1]]

@@ -7,7 +7,7 @@ channel and every order of deltas.
 import numpy as np
 
 from artviz.base.signals import Array
-from artviz.data.settings import RANGES
+from artviz.data.settings import LARGEST_K
 from artviz.inversion.parallel import in_blocks
 from artviz.inversion.search import Search
 
@@ -19,7 +19,7 @@ _BLOCK = 16  # Frames at once: their neighbours stay in the processor's cache.
 class Neighbourhoods:
     """The neighbours of `queries` (frames, dimensions), found once for every K."""
 
-    def __init__(self, search: Search, queries: Array, largest_k: int = RANGES["k"][1]) -> None:
+    def __init__(self, search: Search, queries: Array, largest_k: int = LARGEST_K) -> None:
         self.found = search.nearest(queries, largest_k)
         self._table = search.index.table
         self._queries = search.index.extended(queries)

@@ -77,9 +77,8 @@ class _Playback:
         if self._over.is_set():
             return None
         heard = self._heard()
-        return self._start + self._speed * (
-            heard % self._lap if self._loop else min(heard, self._lap)
-        )
+        into_lap = heard % self._lap if self._loop else min(heard, self._lap)
+        return self._start + self._speed * into_lap
 
     def stop(self) -> None:
         self._over.set()
@@ -107,9 +106,8 @@ class _Playback:
             self._ready.put(block)
         self._stream.start()
         for block in blocks:
-            if self._over.is_set() or (
-                not self._loop and self._heard() > self._lap + _TAIL_SECONDS
-            ):
+            ended = not self._loop and self._heard() > self._lap + _TAIL_SECONDS
+            if ended or self._over.is_set():
                 return
             self._ready.put(block, timeout=_VANISHED_SECONDS)
 
@@ -135,9 +133,7 @@ class _Playback:
             output[:] = bytes(len(output))
             return
         output[:] = self._ready.get()
-        # Some drivers report no times.
-        delay = times.outputBufferDacTime - times.currentTime
-        self._origins.append(
-            now + (delay if times.outputBufferDacTime else self._latency) - self._sent
-        )
+        due = times.outputBufferDacTime  # Some drivers report no times.
+        delay = due - times.currentTime if due else self._latency
+        self._origins.append(now + delay - self._sent)
         self._sent += frames / self._rate

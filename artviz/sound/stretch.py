@@ -35,9 +35,8 @@ def stretched(audio: Audio, speed: float) -> Iterator[Array]:
         first = max(0, due - reach)
         near = _piece(samples, first, 2 * hop + 2 * reach)
         best = _most_like(following, near)
-        yield (following[:hop] + fade * (near[best : best + hop] - following[:hop]))[
-            : length - done
-        ]
+        faded = following[:hop] + fade * (near[best : best + hop] - following[:hop])
+        yield faded[: length - done]
         natural = first + best + hop
 
 

@@ -85,13 +85,7 @@ def _examples(
             spoken = within(find_speech(audio), times)
             report = share(progress, _TASK, done, steps * len(labels))
             frames = sabr_features(audio, features, times[spoken], _RATE, progress=report)
-            rows.append(
-                (
-                    np.full(len(frames), name),
-                    frames.astype(np.float16),
-                    phones[spoken],
-                    places[spoken],
-                )
-            )
+            owners = np.full(len(frames), name)
+            rows.append((owners, frames.astype(np.float16), phones[spoken], places[spoken]))
     columns = map(np.concatenate, zip(*rows, strict=True)) if rows else np.empty((4, 0))
     return dict(zip(("utterances", "frames", "phones", "places"), columns, strict=True))

@@ -24,13 +24,14 @@ from artviz.formats.record import record_path
 from artviz.formats.utterance import Files, files_of, read_utterance
 from artviz.speaker.companions import LICENCE, SYNTHETIC_MARK, paths_of, sensor_maps
 from artviz.speaker.file_facts import digest, digest_of, facts
-from artviz.speaker.layout import Layout, layout_of, listing
+from artviz.speaker.layout import Layout, layout_of, listing, speaker_of
 from artviz.speaker.layout import SeveralSpeakers as SeveralSpeakers
 from artviz.speaker.sentences import listed_prompts, prompt_list, prompts_of, sentences_of
 
 DEMO = "demo"
 FOLDS_TABLE = "folds.csv"
 _KNOWN_CORRUPT = {"msak0_118": "tongue tip sensor", "msak0_268": "audio"}
+_KNOWN_ABSENT = {"maps0": "v"}  # MOCHA's files have columns for every sensor all the same.
 _ALPHABET_SAMPLE = 200  # Labels: plenty to tell the alphabets apart.
 
 
@@ -205,9 +206,13 @@ def _demo_folder() -> Path:
 
 
 def _completed(utterance: Utterance, prompt: str, synthetic: bool) -> Utterance:
-    if synthetic and utterance.ema and utterance.ema.origin == "measured":
-        utterance = replace(utterance, ema=replace(utterance.ema, origin="synthesised"))
-    return replace(utterance, prompt=prompt or utterance.prompt)
+    """With what the folder and the name say, and its own files do not."""
+    ema = utterance.ema
+    if ema and (absent := _KNOWN_ABSENT.get(speaker_of(utterance.name))):
+        ema = ema.select([channel for channel in ema.channels if channel[:-2] != absent])
+    if ema and synthetic and ema.origin == "measured":
+        ema = replace(ema, origin="synthesised")
+    return replace(utterance, ema=ema, prompt=prompt or utterance.prompt)
 
 
 def _unusable(utterances: list[Files]) -> Iterator[Skipped]:

@@ -69,7 +69,7 @@ class Frames:
     @cached_property
     def complete(self) -> Array:
         """A mask of the frames that have every channel."""
-        return ~np.isnan(self._movements).any(axis=1)
+        return np.asarray(~np.isnan(self._movements).any(axis=1))
 
     def deltas(self, order: int) -> Array:
         """Order 0 is the movement about each utterance's mean. Incomplete frames are 0."""

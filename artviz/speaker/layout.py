@@ -99,7 +99,7 @@ def _unpacked(archive: Path, progress: Progress) -> Path:
 
 
 def _chosen(location: Path) -> Layout:
-    folder, name = location.parent, location.name
+    folder, name = location.parent, location.name.lower()
     paths = _paths(folder)[0] if folder.is_dir() else []
     everyone = _layout(folder, paths)
     speakers = _speakers(everyone)

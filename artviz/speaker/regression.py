@@ -10,7 +10,7 @@ import numpy as np
 from artviz.base.memo import Latest
 from artviz.base.progress import Progress, silent, tracked
 from artviz.base.signals import Array
-from artviz.data.settings import RANGES, Settings
+from artviz.data.settings import LARGEST_K, Settings
 from artviz.inversion.local import Neighbourhoods
 from artviz.inversion.tally import tally
 from artviz.speaker.model import Model
@@ -34,7 +34,7 @@ class Regression:
     A long one is inverted in overlapping pieces, of which nothing is kept.
     """
 
-    def __init__(self, model: Model, points: Array, largest_k: int = RANGES["k"][1]) -> None:
+    def __init__(self, model: Model, points: Array, largest_k: int = LARGEST_K) -> None:
         self.model, self.points, self._largest_k = model, points, largest_k
         self._weighted: Latest[tuple[Array, Array, dict[int, tuple[Array, Array]]]] = Latest()
 

@@ -92,6 +92,11 @@ def test_what_is_incomplete_or_known_to_be_corrupt_is_listed(tmp_path):
         corpus.load("msak0_003")
 
 
+def test_maps0_has_no_velum_whatever_its_columns_hold(tmp_path):
+    ema = open_corpus(write_corpus(tmp_path, 1, "maps0", seconds=0.5)).load("maps0_001").ema
+    assert ema.sensors == ("ul", "ll", "li", "tt", "tb", "td")
+
+
 def test_sound_alone_opens_whatever_lies_beside_it(folder):
     (folder / "fsew0_001.ema").write_bytes(b"EST_File Track\n")
     with pytest.raises(ArtvizError):
