@@ -66,7 +66,7 @@ class Scorer:
         if estimate.own_voice:
             return 1.0
         carries_over = estimate.features == "neural" and not self._inverter.speaker.corpus.synthetic
-        return 0.5 if carries_over else 0.1
+        return 0.3 if carries_over else 0.1
 
     def _voiced(
         self, score: Score, sabr: Sabr, shapes: Mapping[str, str], progress: Progress
