@@ -45,6 +45,6 @@ def _samples(speaker: Speaker, progress: Progress) -> list[Utterance]:
     frames = speaker.frames(progress)
     names = [frames.names[index] for index in np.argsort(-frames.lengths)]
     shortest = {speaker.fold_of(name): name for name in names}
-    own = [speaker.corpus.load(name) for name in shortest.values()]
+    own = [speaker.corpus.load(name, labelled=False) for name in shortest.values()]
     noise = np.random.default_rng(0).uniform(-0.1, 0.1, ANALYSIS_RATE).astype(np.float32)
     return [*own, Utterance("stranger", Audio(noise, ANALYSIS_RATE))]

@@ -126,7 +126,7 @@ class Inverter:
         def prepare() -> Regression:
             training = Training(self.speaker, identity.fold, identity.own_voice, settings.drift)
             model, frames = model_of(training, features, progress), training.frames
-            if identity.source and frames.recording(identity.source) == audio.fingerprint:
+            if identity.source and frames.is_recording(identity.source, audio):
                 return Regression(model, model.space.points[frames.span(identity.source)])
             return Regression(model, model.space.embed(audio, progress))
 

@@ -71,8 +71,8 @@ def tokens_of(
     for name in tracked(sorted(by_utterance, key=speaker.fold_of), task, progress):
         tracks, phones, problem = None, tiers.get(name), ""
         try:
-            utterance = speaker.corpus.load(name)
-            phones = phones or utterance.phones
+            utterance = speaker.corpus.load(name, labelled=False)
+            phones = phones or speaker.corpus.labels(name)[0]
             if settings:
                 tracks = Inverter(utterance, speaker).estimate(settings, progress).tracks
             elif not (tracks := utterance.ema):

@@ -33,12 +33,12 @@ _SPELLINGS: dict[Kind, str] = {
     "nasal": "m/m/m n/n/n ŋ/ng/ng",
     "approximant": "l/l/l ɹ/r/r w/w/w j/y/y",
 }
-_ROWS = [(kind, *row.split("/")) for kind, rows in _SPELLINGS.items() for row in rows.split()]
+_ROWS = [(kind, row.split("/")) for kind, rows in _SPELLINGS.items() for row in rows.split()]
 
-PHONES = {ipa: Phone(ipa, kind, ipa not in _VOICELESS) for kind, ipa, _, _ in _ROWS}
+PHONES = {ipa: Phone(ipa, kind, ipa not in _VOICELESS) for kind, (ipa, _, _) in _ROWS}
 ALPHABETS: dict[Alphabet, dict[str, Phone]] = {
-    "mocha": {label: PHONES[ipa] for _, ipa, label, _ in _ROWS if label},
-    "arpabet": {label: PHONES[ipa] for _, ipa, _, label in _ROWS if label} | {"ah0": PHONES["ə"]},
+    "mocha": {label: PHONES[ipa] for _, (ipa, label, _) in _ROWS if label},
+    "arpabet": {label: PHONES[ipa] for _, (ipa, _, label) in _ROWS if label} | {"ah0": PHONES["ə"]},
     "ipa": PHONES | {"g": PHONES["ɡ"], "r": PHONES["ɹ"]},
 }
 

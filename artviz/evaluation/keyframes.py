@@ -69,7 +69,7 @@ def trials(
     for done, name in enumerate(names):
         report = share(progress, "Checking keyframes", done, len(names))
         report("", 0)
-        decomposer = Decomposer(speaker.corpus.load(name), speaker)
+        decomposer = Decomposer(speaker.corpus.load(name, labelled=False), speaker)
         ema, keyframes = decomposer.utterance.ema, decomposer.ema_keyframes()
         if ema and keyframes is not None and len(keyframes):
             yield decomposer, Yardstick(ema, keyframes, decomposer.speech), report

@@ -12,6 +12,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -49,6 +50,7 @@ def available(channels: Sequence[str], has_palate: bool) -> list[Signal]:
     return [describe(name) for name in names]
 
 
+@cache
 def describe(name: str) -> Signal:
     """The title and unit of a signal, or of a sensor."""
     stem, _, kind = name.rpartition("_")

@@ -132,9 +132,11 @@ class Corpus:
             raise ArtvizError(f"{self.name} has no utterance called {name}.")
         return self._by_name[name]
 
-    def load(self, name: str) -> Utterance:
+    def load(self, name: str, labelled: bool = True) -> Utterance:
+        """Unless `labelled`, a file of labels is not read, and so cannot fail."""
         entry = self.entry(name)
-        utterance = read_utterance(entry.files, self.alphabet)
+        files = entry.files if labelled else replace(entry.files, labels=None)
+        utterance = read_utterance(files, self.alphabet)
         if utterance.ema and utterance.ema.origin == "estimated":
             raise ArtvizError(f"The trajectories of {name} are an estimate, not a recording.")
         return _completed(utterance, entry.prompt, self.synthetic)

@@ -51,6 +51,12 @@ class Frames:
     def recording(self, name: str) -> str:
         return self.fingerprints[self.names.index(name)]
 
+    def is_recording(self, name: str, audio: Audio) -> bool:
+        """Whether `audio` is that of `name`: the same samples, and not under another rate."""
+        if name not in self.names or self.recording(name) != audio.fingerprint:
+            return False
+        return self.lengths[self.names.index(name)] == audio.frames
+
     def locate(self, rows: Array) -> tuple[Array, Array]:
         """For each of `rows`, the index of its utterance and its time there."""
         utterances = np.searchsorted(self.starts, rows, side="right") - 1

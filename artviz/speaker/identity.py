@@ -26,7 +26,7 @@ class Identity:
 def identify(utterance: Utterance, speaker: Speaker, progress: Progress) -> Identity:
     name, audio, frames = utterance.name, utterance.audio, speaker.frames(progress)
     if audio is not None:
-        if name in frames.names and frames.recording(name) == audio.fingerprint:
+        if frames.is_recording(name, audio):
             return Identity(True, name, speaker.fold_of(name))
         if copy := speaker.recognise(audio):
             source = copy.original if copy.faithful else None

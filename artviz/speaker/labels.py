@@ -39,7 +39,7 @@ def batches_of(corpus: Corpus) -> list[list[str]]:
 
 def audio_of(corpus: Corpus, name: str) -> Audio | None:
     with suppress(*EXPECTED):  # The speaker lists what is damaged.
-        return corpus.load(name).audio
+        return corpus.load(name, labelled=False).audio
     return None
 
 

@@ -29,7 +29,8 @@ def copy_of(audio: Audio, frames: Frames) -> Copy | None:
     A mismatch is a mean squared difference as a share of the probe's variance.
     """
     if audio.fingerprint in frames.fingerprints:
-        return Copy(frames.names[frames.fingerprints.index(audio.fingerprint)], faithful=True)
+        name = frames.names[frames.fingerprints.index(audio.fingerprint)]
+        return Copy(name, faithful=frames.is_recording(name, audio))
     if audio.frames < _FEWEST_FRAMES:
         return None
     probe, offsets = _probe(audio)

@@ -75,8 +75,9 @@ def test_a_copy_under_another_name_is_held_out(speaker, tmp_path, change):
     [
         lambda audio: audio.resampled(8000),
         lambda audio: Audio(audio.samples[1:] - 0.95 * audio.samples[:-1], RATE),
+        lambda audio: Audio(audio.samples, 19_200),
     ],
-    ids=["telephone", "emphasised"],
+    ids=["telephone", "emphasised", "wrong rate"],
 )
 def test_a_copy_with_another_spectrum_is_held_out(speaker, tmp_path, change):
     copy = Utterance("mine", change(speaker.corpus.load(TAKE).audio))
