@@ -63,7 +63,7 @@ class Look(QObject):
         QApplication.setPalette(palette)
         if self.dark:  # The style's outline of a tick box is lost on a dark window.
             palette.setColor(Role.Base, QColor("#566070"))
-        QApplication.setPalette(palette, "QCheckBox")
+        QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
 
 
 def is_dark(widget: QWidget) -> bool:

@@ -73,9 +73,11 @@ def test_the_unfitted_score_is_shown_until_the_fitted_one_is_there(user):
     assert user.settle().results.score != plain and bar.state.text() == "Fitted."
 
 
-def test_synthesis_overlays_a_third_curve_with_its_r(user, tmp_path):
+def test_synthesis_waits_for_the_fit_and_overlays_a_third_curve(user, audio_server, tmp_path):
     pytest.importorskip("vocaltractlab_cython")
-    user.do("synthesise")
+    user.do(SCORE).click(VOWEL, 1.0).session.choose(fit="estimated")
+    assert user.do("synthesise").results.fitted.value
+    assert user.window.transport.playing and not user.session.timeline.selection
     assert list(user.curves("tt_y"))[-1] == "VocalTractLab (shifted)"
     assert "VocalTractLab against synthesised: r 0." in user.lane("tt_y").data.note
     assert user.export("synthesis", tmp_path / "said.wav").stat().st_size > 100_000
@@ -83,14 +85,6 @@ def test_synthesis_overlays_a_third_curve_with_its_r(user, tmp_path):
     assert (
         list(user.curves("tt_y"))[-1] == "score preview (shifted)"
     )  # The sound no longer matches.
-
-
-def test_a_synthesis_asked_for_before_the_fit_is_of_the_fitted_score(user, audio_server):
-    pytest.importorskip("vocaltractlab_cython")
-    user.do(SCORE).click(VOWEL, 1.0).session.choose(fit="estimated")
-    user.do("synthesise")
-    assert user.results.fitted.value and user.results.synthesis.value
-    assert user.window.transport.playing and not user.session.timeline.selection
 
 
 def test_a_ges_file_is_opened_and_saved_without_loss(user, shared, tmp_path):

@@ -24,7 +24,9 @@ SENTENCE = RESOURCES / "demo" / "demo_001.flac"
 def other_voice(tmp_path):
     """The demo's first sentence, a fifth higher and faster."""
     audio = read_audio(SENTENCE)
-    write_audio(tmp_path / "other.wav", type(audio)(audio.samples, audio.rate * 6 // 5))
+    write_audio(
+        tmp_path / "other.wav", type(audio)(audio.samples, audio.rate * 6 // 5).resampled(16000)
+    )
     return tmp_path / "other.wav"
 
 
@@ -91,7 +93,7 @@ def test_a_fit_gives_way_to_the_microphone(user, audio_server):
     user.window.commands["live"].trigger()
     user.wait(lambda: user.window.microphone.active and not fit.busy)
     assert fit.value is None
-    user.window.commands["live"].trigger()
+    user.window.microphone.stop()
     assert fit.busy
 
 

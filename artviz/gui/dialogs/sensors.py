@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
 from artviz.base.errors import ArtvizError
 from artviz.data import palette
@@ -32,7 +32,7 @@ class SensorDialog(Dialog):
             )
             box.setCurrentIndex(box.findText(axis) if box.findText(axis) >= 0 else box.count() - 2)
             form.addRow(title, box)
-        self.roles: dict[str, QComboBox] = {}
+        self.roles: dict[str, ComboBox] = {}
         for sensor in articulators(raw).sensors:
             box = self.roles[sensor] = configured(
                 ComboBox(), toolTip="What this sensor was glued to."

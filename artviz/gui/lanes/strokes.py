@@ -4,6 +4,7 @@ Qt strokes a long, thick path slowly, and separate segments quickly.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
@@ -101,4 +102,5 @@ def _segments(painter: QPainter, *ends: Array) -> None:
     rows = np.stack(ends, axis=1, dtype=np.float64)
     rows = rows[np.isfinite(rows.sum(axis=1))].clip(-30_000, 30_000)
     if len(rows):  # A row of four doubles is laid out as a QLineF is.
-        painter.drawLines(Shiboken.wrapInstance(rows.ctypes.data, QLineF), len(rows))
+        lines: Any = Shiboken.wrapInstance(rows.ctypes.data, QLineF)
+        painter.drawLines(lines, len(rows))

@@ -20,6 +20,7 @@ from artviz.sound.recorder import Recorder, new_take_path
 
 SHOWN_SECONDS = 5.0
 _LATE_SECONDS = 1.5
+_REDRAW_SECONDS = 0.04  # Drawing more often would take the processor from the estimates.
 
 
 class Microphone(QObject):
@@ -41,7 +42,7 @@ class Microphone(QObject):
         self._feeding: Job | None = None
         self._unfed: list[Array] = []
         self._recent: Tracks | None = None
-        self._heard = 0
+        self._heard = self._drawn = 0  # In samples.
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._listen)
 
@@ -71,6 +72,8 @@ class Microphone(QObject):
                 self._begin(*opened, imitates)
 
         self.starting, self.live = True, live
+        self._results.paused = True
+        self._results.update()
         session.jobs.start(Job(open_device, finish))
         self.changed.emit()
 
@@ -100,11 +103,9 @@ class Microphone(QObject):
         self._results.paused = False
         if was_active and recorder and recorder.problem:
             self._session.told.emit(recorder.problem)
-        if was_active:
-            listed = (
-                self._next_key in self._session.listed()
-            )  # Unless a workspace was opened since.
-            self._session.show(self._next_key if listed else self._session.key)
+        if was_active and self._next_key in self._session.listed():  # Not in another workspace.
+            self._session.show(self._next_key)
+        self._results.update()
         self.changed.emit()
 
     def _scratch_path(self) -> Path:
@@ -113,11 +114,9 @@ class Microphone(QObject):
         return Path(self._scratch.name) / "live.wav"
 
     def _begin(self, recorder: Recorder, inverter: LiveInverter | None, imitates: str) -> None:
-        self._inverter, self._unfed, self._heard = inverter, [], 0
+        self._inverter, self._unfed, self._heard, self._drawn = inverter, [], 0, 0
         self._recent = self.tracks = None
         self.audio = Audio(np.zeros(0, np.float32), recorder.rate)
-        self._results.paused = True
-        self._results.update()
         self._next_key = self._session.key
         if not self.live:  # Listed at once, so that it is in the autosave if the program is killed.
             key = self._session.document.add_recording(recorder.path, imitates, self.prompt)
@@ -142,7 +141,8 @@ class Microphone(QObject):
         if self._inverter:
             self._unfed.append(new)
             self._feed(self._inverter)
-        self._scroll()
+        if self._heard - self._drawn >= _REDRAW_SECONDS * self.audio.rate:
+            self._scroll()
 
     def _feed(self, inverter: LiveInverter) -> None:
         if self._unfed and self._feeding not in self._session.jobs.running:
@@ -167,6 +167,7 @@ class Microphone(QObject):
             self._scroll()
 
     def _scroll(self) -> None:
+        self._drawn = self._heard
         if self._recent:
             gone = (self._heard - len(self.audio.samples)) / self.audio.rate
             self.tracks = replace(self._recent, start=self._recent.start - gone)

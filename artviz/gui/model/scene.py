@@ -7,7 +7,14 @@ from functools import partial
 from typing import Any
 
 from artviz.analysis.lanes import score_strip, signal_lane, tier_strip, with_marks
-from artviz.analysis.overlay import agreement, moved_onto, notes_of, settings_in_short, sources_of
+from artviz.analysis.overlay import (
+    agreement,
+    moved_onto,
+    notes_of,
+    palate_notes,
+    settings_in_short,
+    sources_of,
+)
 from artviz.base.memo import Latest
 from artviz.base.signals import Array
 from artviz.data import palette
@@ -63,7 +70,8 @@ class Scene:
     def signals(self) -> list[Signal]:
         """Those that can be shown."""
         channels = dict.fromkeys(name for each in self.sources() for name in each.tracks.channels)
-        return available(list(channels), self.palate is not None)
+        given = list(channels), self.palate is not None
+        return self._kept("signals", given, lambda: available(*given))
 
     def rows(self) -> list[Row]:
         view = self.session.options.view
@@ -179,10 +187,8 @@ class Scene:
             yield Row(name, lane, _waiting(self.results.estimate) if coming else "")
 
     def _signal(self, name: str, sources: list[Source]) -> Lane:
-        note, mouth = self._kept("notes", sources, self._notes).get(name, ""), self.results.mouth
-        if name.endswith("_palate") and mouth and not mouth.palate_traced:
-            note = "inferred palate"
-        return signal_lane(name, sources, self.palate, note=note)
+        notes = self._kept("notes", sources, self._notes) | palate_notes(self.results.mouth)
+        return signal_lane(name, sources, self.palate, note=notes.get(name, ""))
 
     def _weights(self) -> Iterator[Row]:
         stage = self.results.weights

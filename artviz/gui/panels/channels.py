@@ -16,6 +16,7 @@ class ChannelList(QListWidget):
         configured(self, toolTip="Tick what should have a lane.", accessibleName="Channels")
         self._scene, self._session = scene, scene.session
         self._shown: object = None
+        self.setMinimumHeight(12 * self.fontMetrics().height())
         self.itemChanged.connect(self._toggle)
 
     def refresh(self) -> None:

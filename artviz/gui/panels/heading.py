@@ -70,6 +70,8 @@ class Heading(QWidget):
         loaded, estimate = results.loaded.value, results.estimate
         if not speaker:
             return "", ()
+        if self._microphone.starting:
+            return "Getting ready. Do not speak yet.", ()
         if self._microphone.active:
             if self._microphone.behind:
                 return "The estimates are falling behind. Closing other programs may help.", ()

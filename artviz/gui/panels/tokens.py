@@ -74,8 +74,10 @@ class TokenPanel(Form):
     def mark(self) -> Mark | None:
         """Of the chosen token, while its utterance is on screen."""
         chosen = self.table.current if self.isVisible() else None
-        here = chosen and self._session.corpus_key(chosen.token.hit.utterance) == self._session.key
-        return chosen.mark if here and self._measured.value is self._shown else None
+        if not chosen or self._measured.value is not self._shown:
+            return None
+        here = self._session.corpus_key(chosen.token.hit.utterance) == self._session.key
+        return chosen.mark if here else None
 
     @property
     def _settings(self) -> Settings | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
 from artviz.data.settings import Settings
@@ -86,8 +86,8 @@ class Tour(QFrame):
         self.title.setForegroundRole(Role.Link)
         self.back = button("Back", "The step before (Page Up).", lambda: self._go(self.index - 1))
         self.next = button("Next", "The next step (Page Down).", lambda: self._go(self.index + 1))
-        self.back.setShortcut("PgUp")  # What a presenter's remote control sends.
-        self.next.setShortcut("PgDown")
+        for key, pushed in (("PgUp", self.back), ("PgDown", self.next)):  # As remote controls send.
+            QShortcut(QKeySequence(key), self, pushed.click)
         end = button("End the tour", "Put the controls back as they were.", self.end)
         self.setLayout(
             column(row(self.title, None, self.back, self.next, end), self.text, margin=6)

@@ -1,7 +1,7 @@
 """A group of controls under a heading that folds it away."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QLayout, QScrollArea, QToolButton, QWidget
 
 from artviz.gui.widgets.form import column
@@ -12,6 +12,7 @@ class Section(QWidget):
     def __init__(self, title: str, unfolded: bool = True) -> None:
         super().__init__()
         self._title, self._body = title, QWidget()
+        self._toggled = False
         self.heading = configured(
             QToolButton(), autoRaise=True, toolTip="Show or hide these controls."
         )
@@ -42,7 +43,12 @@ class Section(QWidget):
 
     def _toggle(self) -> None:
         self.unfold(self._body.isHidden())
-        QTimer.singleShot(50, self, self._reveal)  # Once the layout has made room.
+        self._toggled = True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._toggled:
+            self._toggled = False
+            QTimer.singleShot(0, self, self._reveal)
 
     def _reveal(self) -> None:
         """What unfolds below the edge would look like nothing happening."""

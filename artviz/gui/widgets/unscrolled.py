@@ -1,7 +1,7 @@
 """Controls that leave the wheel alone: scrolling past a setting must not change it."""
 
 from PySide6.QtCore import QLocale
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSlider
 
 
@@ -25,5 +25,5 @@ class SpinBox(_Unscrolled, QDoubleSpinBox):
         super().__init__()
         self.setLocale(QLocale.c())
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return super().validate(text.replace(",", "."), position)
