@@ -40,8 +40,11 @@ CHANGES: dict[str, tuple[Callable[[Audio], Audio], float]] = {
 }
 
 
-def live(audio: Audio, reference: Speaker) -> tuple[Tracks, list[float]]:
-    """The estimate, and each frame's delay in seconds had the samples come in real time."""
+def live(audio: Audio, reference: Speaker, timed: bool = False) -> tuple[Tracks, list[float]]:
+    """The estimate, and each frame's delay in seconds had the samples come in real time.
+
+    Unless `timed`, computing takes no time: a backlog would let the estimate see further ahead.
+    """
     inverter = LiveInverter(reference, Settings(), audio.rate)
     samples = np.concatenate([audio.samples, noise(audio, 0.3, 40)])
     size, fed, clock, pieces, delays = round(BLOCK_SECONDS * audio.rate), 0, 0.0, [], []
@@ -49,7 +52,7 @@ def live(audio: Audio, reference: Speaker) -> tuple[Tracks, list[float]]:
         clock = max(clock, (fed + size) / audio.rate)
         heard, began = round(clock * audio.rate) // size * size, time.perf_counter()
         new = inverter.feed(samples[fed:heard])
-        fed, clock = heard, clock + time.perf_counter() - began
+        fed, clock = heard, clock + timed * (time.perf_counter() - began)
         pieces.append(new.values)
         delays.extend(clock - new.times)
     return Tracks(np.concatenate(pieces), new.channels, new.rate), delays

@@ -24,7 +24,7 @@ def rows(quick: bool) -> Iterator[Row]:
     speech = Audio(np.concatenate([each.speech for each in sounds if each]), ANALYSIS_RATE)
     if find_spec("transformers"):
         yield _against_transformers(speech.between(0, 3.5), 3 if quick else 10)
-    _, delays = live(speech.between(0, 5 if quick else 20).resampled(48_000), speaker)
+    _, delays = live(speech.between(0, 5 if quick else 20).resampled(48_000), speaker, timed=True)
     yield Row("Live: the longest delay of a frame", max(delays), 0.3, "limit")
 
 

@@ -20,7 +20,7 @@ STEP = 8
 LOOKAHEAD = 12
 """Frames that must have been heard after one for it to be final."""
 _LARGEST_STEP = 50  # A backlog is worked off in steps that fit in the stream's context.
-_HISTORY = 15  # Frames before the new ones, for the smoothing to start from.
+_HISTORY = 12  # Frames before the new ones, for the smoothing to start from.
 _FADE = 6  # Frames over which a pass takes over from the last one's forecast.
 _MEMORY = 8 * ANALYSIS_RATE
 _HOP = ANALYSIS_RATE // FRAME_RATE

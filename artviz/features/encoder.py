@@ -76,9 +76,11 @@ class Encoder:
             pieces = pool.map(convolve, range(0, len(samples) - SPAN + 1, _PIECE * HOP))
             return np.concatenate(list(pieces))
 
-    def states(self, frames: Array) -> Array:
+    def states(self, frames: Array, unfinished: bool = False) -> Array:
         """The frames in each other's context, shape (states, 768 * layers)."""
-        inputs = {"frames": frames, "positions": self._positions(frames)}
+        # For what is still to come, a mirror image is a better guess than the recording's end.
+        continued = np.pad(frames, ((0, 64 * unfinished), (0, 0)), mode="reflect")
+        inputs = {"frames": frames, "positions": self._positions(continued)[: len(frames)]}
         return self._transformer.run(None, inputs)[0]
 
 

@@ -39,7 +39,9 @@ class Stream:
         fresh = first if self._relevel(recent, speech) else max(first, self._count)
         new = self._encoder.frames(recent[fresh * HOP - start :], self._filters)
         self._frames = np.concatenate([self._frames, new])[first - count :]
-        outputs = self._projection.outputs(mixed(self._encoder.states(self._frames)))
+        outputs = self._projection.outputs(
+            mixed(self._encoder.states(self._frames, unfinished=True))
+        )
         times = state_times(count - first) + (first * HOP - start) / ANALYSIS_RATE
         settled = slice(max(0, self._count - _SETTLED - first), -_SETTLED)
         talk = outputs[settled][within(speech, times[settled])]

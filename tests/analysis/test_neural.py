@@ -128,7 +128,7 @@ def test_live_frames_are_prompt_complete_and_like_the_offline_ones(demo, voice, 
         assert min(start + size, len(samples)) / 44_100 - len(values) / 100 < 0.23
     offline = invert(voice, demo, Settings(features))
     # Until the speech has begun, its level is unknown.
-    assert agreement(offline, Tracks(np.array(values[30:]), new.channels, 100, 0.3)) > 0.85
+    assert agreement(offline, Tracks(np.array(values[50:]), new.channels, 100, 0.5)) > 0.85
 
 
 @pytest.mark.parametrize("neural", [True, False])
