@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.topics) - set(TOPICS):
         parser.error(f"no such topic: {', '.join(unknown)}")
+    if sys.platform == "linux" and "DISPLAY" not in os.environ:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     print("| Work | artviz | Baseline | | Ratio | Target | |\n|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as home:
         os.environ["ARTVIZ_HOME"] = home

@@ -57,8 +57,6 @@ for shown in (
 
 
 def rows(quick: bool) -> Iterator[Row]:
-    if sys.platform == "linux" and "DISPLAY" not in os.environ:
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     yield from _launch(2 if quick else 5)
     yield from _frames()
     yield from _live()
