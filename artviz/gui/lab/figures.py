@@ -35,6 +35,9 @@ _INVERSION = (
 _KEYFRAMES = "SABR, Figure 3: keyframes against chance"
 _SCORES = "SABR, Figure 4: VocalTractLab against the EMA"
 _SYNTHESISED_UTTERANCES = 20  # As in the paper; each takes some seconds.
+_LEGIBLE = QSize(600, 330)
+_TALLEST = 390  # A figure takes this much from the lanes, if the window can spare it.
+_OTHER_LINES = 21  # Of text: the height that the rest of the window needs.
 
 
 class FigurePanel(Form):
@@ -96,15 +99,22 @@ class FigurePanel(Form):
 
     def _draw(self, title: str, result: object) -> None:
         drawing, ratio = self._drawing, self.devicePixelRatioF()
-        size = self.canvas.size().expandedTo(QSize(400, 200))
+        spare = self.window().height() - _OTHER_LINES * self.fontMetrics().height()
+        self.setMinimumHeight(min(max(spare, 0), _TALLEST) if drawing else 0)
+        room = self.canvas.size().expandedTo(QSize(50, 50))
+        # Laid out in less room, its labels would be cut; so it is drawn larger, and shrunk.
+        shrink = max(1, _LEGIBLE.width() / room.width(), _LEGIBLE.height() / room.height())
+        size = room * shrink
 
         def render(title: str, progress: Progress) -> QImage:
             assert drawing
-            image = QImage.fromData(picture_of(drawing, size.width(), size.height(), ratio))
+            image = QImage.fromData(
+                picture_of(drawing, size.width(), size.height(), ratio / shrink)
+            )
             image.setDevicePixelRatio(ratio)
             return image
 
-        self._picture.follow(title if drawing else None, render, given=id(result), tuning=size)
+        self._picture.follow(title if drawing else None, render, given=id(result), tuning=room)
         if self._picture.value is not self._shown:
             self._shown = self._picture.value
             self.canvas.setPixmap(QPixmap.fromImage(self._shown) if self._shown else QPixmap())

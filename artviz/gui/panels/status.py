@@ -52,11 +52,11 @@ class StatusBar(QStatusBar):
         recorder = self._microphone.recorder if self._microphone.active else None
         self.level.setVisible(recorder is not None)
         if recorder:
-            level = recorder.level
+            level, doing = recorder.level, "Listening" if self._microphone.live else "Recording"
             self.level.setFixedWidth(11 * self.fontMetrics().height())
             self.level.setValue(round(_METER_DB + 20 * math.log10(max(level, 1e-3))))
             self.level.setFormat(
-                "Too loud" if level > 0.99 else f"Recording: {recorder.duration:.1f} s"
+                "Too loud" if level > 0.99 else f"{doing}: {recorder.duration:.1f} s"
             )
         estimate = None if recorder else self._results.estimate.value
         if estimate and estimate.accuracy:
