@@ -102,7 +102,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         table, (tract, sensors) = targets(), samples()
     arrays = {"targets": table, **network(tract[HELD_OUT:], sensors[HELD_OUT:])}
-    np.savez_compressed(surrogate.FILE, **{k: v.astype(np.float32) for k, v in arrays.items()})
+    single: dict = {name: each.astype(np.float32) for name, each in arrays.items()}
+    np.savez_compressed(surrogate.FILE, **single)
     errors = rmse(surrogate.positions(tract[:HELD_OUT]), sensors[:HELD_OUT])
     for channel, error in zip(vtl.CHANNELS, errors, strict=True):
         print(f"{channel} {error:.2f} mm")

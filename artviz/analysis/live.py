@@ -5,7 +5,7 @@ import soxr
 
 from artviz.base.progress import Progress, silent
 from artviz.base.signals import Array
-from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, Audio
+from artviz.data.audio import ANALYSIS_RATE, FRAME_RATE, FRAME_STEP, Audio
 from artviz.data.settings import Settings
 from artviz.data.tracks import Tracks
 from artviz.features.stream import Stream
@@ -23,7 +23,6 @@ _LARGEST_STEP = 50  # A backlog is worked off in steps that fit in the stream's 
 _HISTORY = 12  # Frames before the new ones, for the smoothing to start from.
 _FADE = 6  # Frames over which a pass takes over from the last one's forecast.
 _MEMORY = 8 * ANALYSIS_RATE
-_HOP = ANALYSIS_RATE // FRAME_RATE
 
 
 class LiveInverter:
@@ -49,8 +48,8 @@ class LiveInverter:
         new = self._resampler.resample_chunk(np.nan_to_num(samples).astype(np.float32))
         self._waiting = np.concatenate([self._waiting, new])
         start, finished = self._final / FRAME_RATE, [self._forecast[:0]]
-        while (frames := min(len(self._waiting) // _HOP, _LARGEST_STEP)) >= STEP:
-            taken, self._waiting = np.split(self._waiting, [frames * _HOP])
+        while (frames := min(len(self._waiting) // FRAME_STEP, _LARGEST_STEP)) >= STEP:
+            taken, self._waiting = np.split(self._waiting, [frames * FRAME_STEP])
             self._recent = np.concatenate([self._recent, taken])[-_MEMORY:]
             self._heard += frames
             if self._heard > LOOKAHEAD:
@@ -62,9 +61,8 @@ class LiveInverter:
         regression = Regression(self._model, self._points(first), self._settings.k)
         values = regression.trajectories(self._settings).final[self._final - first :]
         old = self._forecast[:_FADE]
-        values[: len(old)] += (old - values[: len(old)]) * (1 - np.arange(len(old)) / _FADE)[
-            :, None
-        ]
+        fade = 1 - np.arange(len(old))[:, None] / _FADE
+        values[: len(old)] += fade * (old - values[: len(old)])
         self._final, self._forecast = self._heard - LOOKAHEAD, values[-LOOKAHEAD:]
         return values[:-LOOKAHEAD]
 
@@ -73,5 +71,7 @@ class LiveInverter:
         if self._stream is None:
             points = self._model.space.embed(Audio(self._recent, ANALYSIS_RATE), silent)
             return points[first - self._heard - 1 : -1]
-        guesses, start = self._stream.guesses(self._recent, self._heard * _HOP - len(self._recent))
+        guesses, start = self._stream.guesses(
+            self._recent, self._heard * FRAME_STEP - len(self._recent)
+        )
         return points_at(guesses, np.arange(first, self._heard) / FRAME_RATE - start)

@@ -40,14 +40,14 @@ def check_scores(
     r = []
     for done, name in enumerate(sorted(names, key=speaker.fold_of)):  # A model serves a fold.
         report = share(progress, "Checking scores", done, len(names))
-        utterance = speaker.corpus.load(name)
+        utterance = speaker.corpus.load(name, labelled=False)
         assert utterance.ema is not None
         scorer = Scorer(Inverter(utterance, speaker), Decomposer(utterance, speaker), shapes)
         scores = scorer.plain(settings, report), scorer.fitted(settings, report)
         r.append(
             [score_correlation(each, utterance.ema.select(channels), report) for each in scores]
         )
-    plain, fitted = over_channels(np.moveaxis(r, 0, -1))
+    plain, fitted = over_channels(np.moveaxis(np.array(r), 0, -1))
     return ScoreCheck(channels, plain, fitted, settings.features or "mfcc", len(names))
 
 

@@ -103,7 +103,7 @@ def _read(corpus: Corpus, progress: Progress) -> Arrays:
     names, fingerprints, cepstra, movements, means, skipped = [], [], [], [], [], []
     for entry in tracked(corpus.entries, f"Reading {corpus.name}", progress):
         try:
-            utterance = corpus.load(entry.name)
+            utterance = corpus.load(entry.name, labelled=False)
             audio = usable_audio(utterance)
         except EXPECTED as error:
             skipped.append((entry.name, explain(error)))

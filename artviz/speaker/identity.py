@@ -1,5 +1,6 @@
 """Whose recording it is, which decides what must be kept out of training."""
 
+import re
 from dataclasses import dataclass
 
 from artviz.base.progress import Progress
@@ -7,6 +8,8 @@ from artviz.data.settings import Features
 from artviz.data.utterance import Utterance
 from artviz.formats.prompts import words_of
 from artviz.speaker.speaker import Speaker
+
+_SPEAKER_CODE = re.compile(r"[a-z]{3,4}\d")
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ def identify(utterance: Utterance, speaker: Speaker, progress: Progress) -> Iden
             return Identity(True, source, speaker.fold_of(copy.original))
     # fsew0_461 is by fsew0. That it is called take_1, as the speaker's files are, proves nothing.
     entries = speaker.corpus.entries
-    own_voice = _prefix(name) == _prefix(entries[0].name) == speaker.name.lower()
+    prefix = _prefix(entries[0].name)
+    names_speaker = prefix == speaker.name.lower() or bool(_SPEAKER_CODE.fullmatch(prefix))
+    own_voice = names_speaker and _prefix(name) == prefix
     words = words_of(utterance.prompt)
     takes = (
         entry.name

@@ -19,7 +19,7 @@ def corpus_states(speaker: Speaker, progress: Progress) -> list[Heard]:
         part = share(progress, task, index, len(frames.names))
 
         def encode() -> Arrays:
-            return hear(usable_audio(corpus.load(name)), part)._asdict()
+            return hear(usable_audio(corpus.load(name, labelled=False)), part)._asdict()
 
         return Heard(**cached("heard", frames.recording(name), encode, part))
 

@@ -104,6 +104,14 @@ def test_a_new_take_by_the_speaker_holds_out_its_sentence(speaker):
     assert sources(replace(take, prompt="Other words")) >= {NAME, TAKE}
 
 
+@pytest.mark.parametrize(("prefix", "own"), [("abc0", True), ("take", False)])
+def test_a_speakers_code_tells_the_voice_whatever_the_folder_is_called(tmp_path, prefix, own):
+    speaker = open_speaker(write_corpus(tmp_path / "train", 2, prefix, seconds=0.5))
+    audio = Audio(speak(np.random.default_rng(77), 1)[0].astype(np.float32), RATE)
+    assert Inverter(Utterance(f"{prefix}_090", audio), speaker).own_voice == own
+    assert not Inverter(Utterance("xyz0_090", audio), speaker).own_voice
+
+
 def test_excluded_utterances_are_neither_learnt_from_nor_scored(speaker, tmp_path):
     utterance = speaker.corpus.load(NAME)
     one, other = (

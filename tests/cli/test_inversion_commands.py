@@ -120,6 +120,15 @@ def test_folds_that_miss_utterances_are_not_passed_over_in_silence(cli, corpus, 
     assert "folds.csv lists none" in cli("evaluate", folder)[2]
 
 
+def test_damaged_labels_do_not_cost_an_utterance_its_place(cli, corpus, tmp_path):
+    folder = shutil.copytree(corpus, tmp_path / "copy")
+    (folder / "fsew0_003.lab").write_text("0 1 a\n0.2 0.3 s\n")
+    assert "fsew0_003" in json.loads(cli("evaluate", folder, "-k", 2, "--json")[1])["utterances"]
+    assert (
+        "overlaps" in cli("figure", "fsew0_003", "--speaker", folder, "-o", tmp_path / "a.png")[2]
+    )
+
+
 def test_an_utterance_in_other_units_is_skipped(cli, corpus, tmp_path):
     folder = shutil.copytree(corpus, tmp_path / "copy")
     positions = open_speaker(corpus).corpus.load("fsew0_003").ema.select(CHANNELS).values
