@@ -21,6 +21,7 @@ bench: .venv/installed-dev
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --editable .
+	$(BIN)/python -m compileall -q artviz
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -3,6 +3,7 @@
 Run it on a display, or under `xvfb-run`; without one, Qt paints into memory.
 """
 
+import compileall
 import os
 import shutil
 import statistics
@@ -17,6 +18,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+import artviz
 from artviz.base.folders import RESOURCES
 from artviz.base.progress import silent
 from artviz.data.audio import Audio
@@ -54,6 +56,19 @@ for shown in (
     window.repaint()
     print(flush=True)
 """
+_BROWSE = """
+import os, pathlib, sys
+from PySide6.QtWidgets import QApplication
+from tests.gui.user import User
+application, user = QApplication([]), User(pathlib.Path(sys.argv[1]))
+user.session.choose(fit="none")
+for number in range(1, int(sys.argv[2]) + 1):
+    user.settle().do("next")
+    if number in (30, int(sys.argv[2])):
+        pages = int(open("/proc/self/statm").read().split()[1])
+        print(pages * os.sysconf("SC_PAGESIZE") / 1e6, flush=True)
+user.leave()
+"""
 
 
 def rows(quick: bool) -> Iterator[Row]:
@@ -65,6 +80,7 @@ def rows(quick: bool) -> Iterator[Row]:
 
 def _launch(repeats: int) -> Iterator[Row]:
     """Each of our launches is a first one: no cache and no preferences."""
+    compileall.compile_dir(Path(artviz.__file__).parent, quiet=1)  # As installing does.
     bare, usable, overlay = np.median(
         [[*_seconds_to_lines(_BARE, 1), *_seconds_to_lines(_OURS, 2)] for _ in range(repeats)], 0
     )
@@ -169,20 +185,14 @@ def _live() -> Iterator[Row]:
             user.wait(lambda saying=saying: saying.poll() is not None)
         timer.stop()
         user.leave()
+    yield Row("Live mode behind the sound, median", np.median(lags), 0.3, "limit")
     yield Row("Live mode behind the sound, 99th percentile", np.percentile(lags, 99), 0.3, "limit")
 
 
 def _browsing(count: int) -> Iterator[Row]:
-    def megabytes() -> float:
-        return (
-            int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
-        )
-
+    """In a process of its own, so that no other benchmark's memory counts."""
     if sys.platform == "linux":
-        user = _user(mocha_sized())
-        for number in range(count):
-            if number == 30:
-                early = megabytes()
-            user.do("next")
-        yield Row(f"Memory after {count} utterances", megabytes(), early, "after 30", 0.95, "MB")
-        user.leave()
+        command = [sys.executable, "-c", _BROWSE, mocha_sized(), str(count)]
+        early, late = map(float, subprocess.check_output(command).split())
+        yield Row(f"The window's memory after {count} utterances", late, 600, "limit", unit="MB")
+        yield Row("The same", late, early, "after 30", 0.95, "MB")

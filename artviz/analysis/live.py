@@ -15,9 +15,9 @@ from artviz.speaker.regression import Regression
 from artviz.speaker.speaker import Speaker
 from artviz.speaker.training import Training
 
-STEP = 8
+STEP = 5
 """The fewest frames that are worth a pass through the encoder."""
-LOOKAHEAD = 12
+LOOKAHEAD = 11
 """Frames that must have been heard after one for it to be final."""
 _LARGEST_STEP = 50  # A backlog is worked off in steps that fit in the stream's context.
 _HISTORY = 12  # Frames before the new ones, for the smoothing to start from.

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
+from shiboken6 import Shiboken
 
 from artviz.base.signals import Array
 from artviz.gui.theme import faded
@@ -81,8 +82,10 @@ class Canvas:
     def _polygon(self, size: int) -> tuple[QPolygonF, Array]:
         """A polygon to fill again and again, and its memory as x + iy."""
         if size not in self._polygons:
-            polygon = create_qpolygonf(size)
-            self._polygons[size] = polygon, ndarray_from_qpolygonf(polygon).view(complex)[:, 0]
+            polygon = QPolygonF()
+            polygon.resize(size)
+            memory: Any = Shiboken.VoidPtr(polygon.data(), 16 * size, True)
+            self._polygons[size] = polygon, np.frombuffer(memory, complex)
         return self._polygons[size]
 
 

@@ -16,6 +16,7 @@ class TimeAxis(ActiveLane):
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(timeline, "", "Drag to select. Ctrl and the wheel zoom; Shift pans.")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        timeline.view_changed.connect(self.refresh)  # Its numbers reach into the margin.
 
     def draw(self, painter: QPainter) -> None:
         plot, em, grey = self.plot, self.em, self.colour(Role.PlaceholderText)

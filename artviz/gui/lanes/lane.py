@@ -35,14 +35,16 @@ class LaneView(QWidget):
         self.limits = (0.0, 1.0)
         self.folded = False
         self.bold = False
-        self._picture: QPixmap | None = None
+        self.with_margin = True
+        """Whether `draw` has to fill the left margin too, which a pan or zoom leaves alone."""
+        self._picture = QPixmap()
         self._drawn: object = None
         self._cursor: tuple[int, object] = (0, None)
         self._title_bottom = 0.0
         self.setToolTip(tip)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        timeline.view_changed.connect(self.update)
+        timeline.view_changed.connect(self._move_view)
         timeline.cursor_changed.connect(self._move_cursor)
         self.resizeEvent()
 
@@ -102,8 +104,11 @@ class LaneView(QWidget):
     # Painting.
 
     def refresh(self) -> None:
-        self._picture = None
+        self._picture = QPixmap()
         self.update()
+
+    def _move_view(self) -> None:
+        self.update(self._left, 0, self.width(), self.height())
 
     def _move_cursor(self) -> None:
         """Repaint no more than where the cursor was and is, and the readouts."""
@@ -133,6 +138,8 @@ class LaneView(QWidget):
             y = self.y_of(value)
             if grid:
                 painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), self.colour(Role.Window))
+            if not self.with_margin:
+                continue
             painter.setClipping(False)
             box = QRectF(0, min(max(y - em / 2, -2), plot.height() - em + 2), plot.left() - 4, em)
             text = f"{value:g}".replace("-", "−")
@@ -143,23 +150,29 @@ class LaneView(QWidget):
         self.write(painter, self.plot, text or self.message, self.colour(Role.PlaceholderText))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        state = (self.timeline.start, self.timeline.end, self.size(), self.devicePixelRatioF())
-        if self._picture is None or state != self._drawn:
-            self._picture, self._drawn = self._paint_picture(), state
+        view = self.timeline.start, self.timeline.end
+        self.with_margin = self._picture.size() != self.size() * self.devicePixelRatioF()
+        if self.with_margin:
+            self._picture = self._margin_picture()
+        if (self.with_margin or view != self._drawn) and not self.folded:
+            self._drawn = view
+            with QPainter(self._picture) as painter:
+                painter.setFont(self.font())
+                painter.fillRect(self.plot, self.colour(Role.Base))
+                painter.setClipRect(self.plot)
+                self.draw(painter)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             if self.hasFocus():
                 painter.fillRect(0, 0, 3, self.height(), self.colour(Role.Highlight))
-            if self.unit and not self.folded:
+            if self.unit and not self.folded and event.rect().left() < self._left:
                 self._paint_readouts(painter)
             self._paint_cursor(painter)
 
-    def _paint_picture(self) -> QPixmap:
-        size = self.size() * self.devicePixelRatioF()
-        picture = self._picture if self._picture and self._picture.size() == size else QPixmap(size)
+    def _margin_picture(self) -> QPixmap:
+        picture = QPixmap(self.size() * self.devicePixelRatioF())
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         picture.fill(self.colour(Role.Window))
-        plot = self.plot
         with QPainter(picture) as painter:
             painter.setFont(self.font())
             painter.fillRect(0, self.height() - 1, self.width(), 1, self.colour(Role.Mid))
@@ -169,10 +182,6 @@ class LaneView(QWidget):
                 box = self._title_box()
                 painter.drawText(box, Qt.TextFlag.TextWordWrap, title)
                 self._title_bottom = box.bottom()
-            if not self.folded:
-                painter.fillRect(plot, self.colour(Role.Base))
-                painter.setClipRect(plot)
-                self.draw(painter)
         return picture
 
     def _title_box(self) -> QRectF:

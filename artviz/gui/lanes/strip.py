@@ -3,11 +3,13 @@
 from bisect import bisect_right
 from html import escape
 
+import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from artviz.data.lanes import Block, Strip
+from artviz.gui.lanes import strokes
 from artviz.gui.lanes.lane import CENTRE, RIGHT
 from artviz.gui.lanes.pointing import ActiveLane
 from artviz.gui.model.scene import Scene
@@ -59,7 +61,7 @@ class StripLane(ActiveLane):
             self.draw_message(painter, "Zoom in to see these")
         else:
             self._draw_blocks(painter, blocks[first:last])
-        if self._remark:
+        if self._remark and self.with_margin:
             font = painter.font()
             font.setPointSizeF(0.8 * font.pointSizeF())
             painter.setFont(font)
@@ -68,18 +70,19 @@ class StripLane(ActiveLane):
             self.write(painter, box, self._remark, self.colour(Role.PlaceholderText), RIGHT)
 
     def _draw_blocks(self, painter: QPainter, blocks: tuple[Block, ...]) -> None:
-        plot, start, scale = self.plot, self.timeline.start, self.plot.width() / self.timeline.span
-        metrics = painter.fontMetrics()
-        edge = faded(self.colour(), 0.35)
+        metrics, height = painter.fontMetrics(), self.plot.height()
+        times = np.array([(block.start, block.end) for block in blocks]).reshape(-1, 2)
+        sides = self.x_of(times).clip(self.plot.left(), self.plot.right())
+        fills = {each: faded(each, 0.4) for each in {block.colour for block in blocks} if each}
         painter.setPen(self.colour())
-        for block in blocks:
-            left = plot.left() + (block.start - start) * scale
-            box = QRectF(left, 0, (block.end - block.start) * scale, plot.height()) & plot
+        for block, (left, right) in zip(blocks, sides.tolist(), strict=True):
+            box = QRectF(left, 0, right - left, height)
             if block.colour:
-                painter.fillRect(box, faded(block.colour, 0.4))
-            for x in (box.left(), box.right()):
-                painter.fillRect(QRectF(round(x), 0, 1, box.height()), edge)
-            painter.drawText(box, _UNCLIPPED, _fitting(block.label, box.width(), metrics))
+                painter.fillRect(box, fills[block.colour])
+            if block.label and right - left > 3:
+                painter.drawText(box, _UNCLIPPED, _fitting(block.label, right - left, metrics))
+        edges = np.unique(sides.round()) + 0.5
+        strokes.columns(painter, edges, 0 * edges, 0 * edges + height, faded(self.colour(), 0.5))
 
 
 def _fitting(label: str, width: float, metrics: QFontMetrics) -> str:

@@ -141,7 +141,8 @@ class Microphone(QObject):
         if self._inverter:
             self._unfed.append(new)
             self._feed(self._inverter)
-        if self._heard - self._drawn >= _REDRAW_SECONDS * self.audio.rate:
+        due = self._heard - self._drawn >= _REDRAW_SECONDS * self.audio.rate
+        if due and (not self._recent or self.behind):  # Otherwise each new estimate redraws.
             self._scroll()
 
     def _feed(self, inverter: LiveInverter) -> None:

@@ -139,7 +139,10 @@ class Scene:
             view = MOVEMENTS if self.microphone.active else options.view
             if view != MEASURE and not self.spare:
                 yield Row("waveform", Waveform(audio))
-            if view in (MOVEMENTS, MEASURE):
+            # Redrawing a spectrogram would make live estimates late.
+            if view in (MOVEMENTS, MEASURE) and not (
+                self.microphone.active and self.microphone.live
+            ):
                 shape = options.window_ms, options.ceiling_hz, options.range_db
                 yield Row("spectrogram", Spectrogram(audio, *shape))
 
