@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from artviz.analysis.inverter import Inverter
 from artviz.base.progress import silent
@@ -22,7 +23,7 @@ from artviz.speaker.speaker import Speaker, open_speaker
 from artviz.speaker.training import Training
 from benchmarks.baselines import Batched, PerFrame
 from benchmarks.corpus import mocha_sized
-from benchmarks.timing import Row, best_time
+from benchmarks.timing import Row, best_time, fastest
 from tests.mocha import CHANNELS, EMA_RATE, RATE, speak
 
 SETTINGS = Settings(features="mfcc")
@@ -57,10 +58,13 @@ def _one_utterance(speaker: Speaker, sampled: bool) -> Iterator[Row]:
 
     work = "Invert 3.5 s of audio, linear, K = 500, ND = 2"
     ours = best_time(lambda: Regression(model, embedded()).trajectories(SETTINGS), repeats)
-    baseline = best_time(lambda: batched.invert(embedded(), 500, 2), repeats)
+    baseline = fastest(lambda: batched.invert(embedded(), 500, 2), repeats)
     yield Row(work, ours, baseline, FAISS, 2)
     slow = best_time(lambda: per_frame.invert(embedded(), 500, 2), 1 if sampled else 3)
     yield Row(work, ours, slow, "scikit-learn, a Ridge per frame", 50)
+    with threadpool_limits(1):
+        slow = best_time(lambda: per_frame.invert(embedded(), 500, 2), 1 if sampled else 3)
+    yield Row(work, ours, slow, "the same, held to one thread", 50)
 
     inverter, settings, moves = Inverter(utterance, speaker), SETTINGS, []
     inverter.estimate(settings)
@@ -72,8 +76,8 @@ def _one_utterance(speaker: Speaker, sampled: bool) -> Iterator[Row]:
 
     points, cells = embedded(), list(product(KS, NDS))
     ours = best_time(lambda: Inverter(utterance, speaker).grid(SETTINGS, KS, NDS), 2)
-    tried = cells[::7] if sampled else cells
-    baseline = best_time(lambda: [batched.invert(points, k, nd) for k, nd in tried], 1)
+    tried = cells[::13] if sampled else cells[::5]
+    baseline = fastest(lambda: [batched.invert(points, k, nd) for k, nd in tried], 1)
     against = f"{FAISS}, timed on {len(tried)} of {len(cells)} cells"
     yield Row(
         "The paper's grid, one utterance", ours, baseline * len(cells) / len(tried), against, 20

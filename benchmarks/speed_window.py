@@ -29,7 +29,7 @@ from artviz.speaker.training import Training
 from benchmarks.baselines import Batched
 from benchmarks.corpus import mocha_sized
 from benchmarks.speed_inversion import FAISS
-from benchmarks.timing import Row, best_time
+from benchmarks.timing import Row, fastest
 from tests.audio_server import private_server
 from tests.gui.user import User
 
@@ -158,7 +158,7 @@ def _sliders(user: User) -> Iterator[Row]:
 
     model = model_of(Training(user.session.speaker, 0, own_voice=True, drift=True), "mfcc")
     batched, audio = Batched(model), user.results.utterance.audio
-    baseline = best_time(lambda: batched.invert(model.space.embed(audio, silent), 500, 2))
+    baseline = fastest(lambda: batched.invert(model.space.embed(audio, silent), 500, 2))
     k = _median(lambda n: move("k", 400 + 7 * n), 30)
     yield Row("Move K between 400 and 600, to finished repaint", k, baseline, FAISS, 4)
     nd = _median(lambda n: move("nd", 1 + n % 3), 30)

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from threadpoolctl import threadpool_limits
+
 
 @dataclass(frozen=True)
 class Row:
@@ -25,3 +27,10 @@ def best_time(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def fastest(work: Callable[[], object], repeats: int = 5) -> float:
+    """For a baseline: with the libraries' threads or without, whichever suits it."""
+    with threadpool_limits(1):
+        alone = best_time(work, repeats)
+    return min(alone, best_time(work, repeats))

@@ -18,6 +18,8 @@ from artviz.gestures.voice import DELAY
 
 # A frame's agreement if all its weights lie on its gesture's manner, and on its very shape.
 _MANNER, _SHAPE = 0.3, 0.5
+# What a gesture counts as. Dear ones in pauses keep a mouth at rest from flickering between vowels.
+_CONSONANT_PRICE, _VOWEL_PRICE, _PAUSE_PRICE = 0.5, 2.0, 6.0
 _LEAST_SHARE = 0.02
 _SHORTEST = {"vowel": 2.5, "stop": 8.0, "fricative": 5.0, "approximant": 5.0}
 """In time constants. A closure takes the longest: it has to arrive."""
@@ -26,6 +28,7 @@ _SHORTEST = {"vowel": 2.5, "stop": 8.0, "fricative": 5.0, "approximant": 5.0}
 class Phonetics:
     def __init__(self, sabr: Sabr, shapes: Mapping[str, str], frames: int) -> None:
         shares = _shares(sabr.raw, frames)
+        self._vowel_price = np.where(shares.any(axis=1), _VOWEL_PRICE, _PAUSE_PRICE)
         made = np.array([shape_of(anchor, shapes) for anchor in sabr.anchors])
         # A nasal counts as a stop and /w/ as a vowel, but /j/ is no fricative for its shape's name.
         manners = np.array(
@@ -71,7 +74,8 @@ class Phonetics:
         lengths = np.where(whole, np.diff(clock, prepend=0), np.inf if first else clock)
         short = lengths + 1e-6 < self._shortest[tier, codes]
         faults += np.bincount(variant[short], minlength=variants)
-        gestures = np.bincount(variant[taus > 0], minlength=variants) + consonants[-1]
+        prices = np.where(tier > 0, _CONSONANT_PRICE, self._vowel_price[first + last]) * (taus > 0)
+        gestures = np.bincount(variant, prices, variants) + _CONSONANT_PRICE * consonants[-1]
         return faults, gestures, agreement.sum(axis=0)
 
 
