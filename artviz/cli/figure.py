@@ -17,11 +17,10 @@ from artviz.export.figure import FigureContent, Side, export_figure
 from artviz.export.printing import SUFFIXES
 from artviz.export.record import facts_of, record_settings
 from artviz.features.acoustics import formants, pitch
-from artviz.kinematics.outline import anatomy_from
 from artviz.kinematics.signals import available
 from artviz.library.encoder import prepare
 from artviz.library.outputs import check_output, with_folder
-from artviz.speaker.anatomy import anatomy_of
+from artviz.speaker.anatomy import anatomy_beside, anatomy_of
 from artviz.speaker.corpus import open_utterance
 from artviz.speaker.speaker import Speaker, open_speaker
 
@@ -72,7 +71,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
         caption = f"{overlay.caption_of(estimate, speaker)} ({overlay.settings_in_short(settings)})"
 
     if utterance.ema and not (in_corpus or (estimate and estimate.own_voice)):
-        anatomy = anatomy_from(utterance.ema)
+        anatomy = anatomy_beside(Path(arguments.source), utterance.ema)
     else:
         anatomy = anatomy_of(speaker, progress)
     sources = overlay.sources_of(utterance, estimate, arguments.mmse, arguments.spread)

@@ -57,6 +57,8 @@ def run(arguments: list[str]) -> int:
     try:
         with ProgressBar() as progress:
             command.run(parsed, progress)
+    except BrokenPipeError:  # `| head` has seen enough.
+        return 1
     except EXPECTED as error:
         print(f"artviz: {explain(error)}", file=sys.stderr)
         return 1

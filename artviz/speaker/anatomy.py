@@ -1,6 +1,12 @@
 """A speaker's palate and resting positions."""
 
+from contextlib import suppress
+from pathlib import Path
+
+from artviz.base.errors import EXPECTED
 from artviz.base.progress import Progress, silent
+from artviz.data.tracks import Tracks
+from artviz.formats.palate import is_palate, read_palate
 from artviz.kinematics.outline import Anatomy, anatomy_from
 from artviz.speaker.speaker import Speaker
 
@@ -8,3 +14,13 @@ from artviz.speaker.speaker import Speaker
 def anatomy_of(speaker: Speaker, progress: Progress = silent) -> Anatomy:
     """With the corpus's palate trace if it has one, else with a palate estimated from it."""
     return anatomy_from(speaker.positions(progress), speaker.corpus.palate)
+
+
+def anatomy_beside(path: Path, ema: Tracks) -> Anatomy:
+    """Of a lone file, with a trace in its folder that is its speaker's: fsew0_pal for fsew0_001."""
+    for trace in filter(is_palate, sorted(path.parent.iterdir())):
+        owner = trace.name.lower().rpartition("pal")[0]
+        if path.name.lower().startswith(owner):
+            with suppress(*EXPECTED):
+                return anatomy_from(ema, read_palate(trace))
+    return anatomy_from(ema)

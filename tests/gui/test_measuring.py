@@ -109,6 +109,14 @@ def test_unnamed_sensors_are_asked_for_once(launch, shared, tmp_path):
     assert launch(folder / "0023.pos").results.utterance.ema.sensors == ("ll", "tt")
 
 
+def test_a_lone_utterance_gets_its_own_speakers_palate_trace(user, small_corpus, tmp_path):
+    user.session.choose(other_features="mfcc")
+    (tmp_path / "fabc0_pal.dat").write_text("".join(f"{x} {x / 5}\n" for x in range(5, 50, 5)))
+    for name, traced in (("mxyz0_001.ema", False), ("fabc0_001.ema", True)):
+        user.open(shutil.copy(small_corpus / "mxyz0_001.ema", tmp_path / name))
+        assert user.results.mouth.palate_traced == traced
+
+
 def test_an_mview_file_brings_its_words_and_phones(user, shared):
     user.open(shared / "formats/mview/F01_B01_S01_R01_N.mat")
     assert np.mean(user.curves("tt_y")["measured"].values) == pytest.approx(-8.46, abs=0.01)

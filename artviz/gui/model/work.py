@@ -22,7 +22,8 @@ from artviz.features.acoustics import formants, pitch
 from artviz.formats.audio import audio_problem, is_audio
 from artviz.gestures.synthesiser import synthesise, synthetic_ema
 from artviz.gui.model.options import Options
-from artviz.kinematics.outline import Anatomy, anatomy_from
+from artviz.kinematics.outline import Anatomy
+from artviz.speaker.anatomy import anatomy_beside
 from artviz.speaker.corpus import Corpus, open_utterance
 from artviz.speaker.words import place_words
 
@@ -55,11 +56,12 @@ def load(name: str, source: Corpus | Path, progress: Progress) -> Loaded:
     utterance, lost = _open(source) if isinstance(source, Path) else (source.load(name), "")
     if utterance.phones and utterance.prompt and not utterance.words:
         utterance = replace(utterance, words=place_words(utterance.prompt, utterance.phones))
-    audio, lone = utterance.audio, utterance.ema if isinstance(source, Path) else None
+    audio, ema = utterance.audio, utterance.ema
     if audio:
         _ = audio.outline  # Here, and not when it is first drawn.
     problem = " ".join(filter(None, (lost, audio_problem(audio) if audio else "")))
-    return Loaded(utterance, problem, anatomy_from(lone) if lone else None)
+    anatomy = anatomy_beside(source, ema) if ema and isinstance(source, Path) else None
+    return Loaded(utterance, problem, anatomy)
 
 
 def _open(path: Path) -> tuple[Utterance, str]:
