@@ -1,6 +1,7 @@
 """What the stages of `Results` do on their threads."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -110,4 +111,14 @@ def fitted(settings: Settings, fit: str, analysis: Analysis, progress: Progress)
 
 
 def synthesis(score: Score, progress: Progress) -> Synthesis:
-    return Synthesis(synthesise(score, progress), synthetic_ema(score, progress))
+    heard = "Synthesising", 0.0
+
+    def report(task: str, fraction: float) -> None:
+        nonlocal heard
+        heard = task, fraction
+        progress(*heard)
+
+    # Two processes at once. The sound takes longer, so its progress stands for both.
+    with ThreadPoolExecutor(1) as beside:
+        movements = beside.submit(synthetic_ema, score, lambda *_: progress(*heard))
+        return Synthesis(synthesise(score, report), movements.result())
