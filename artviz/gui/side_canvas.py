@@ -84,7 +84,8 @@ class Canvas:
         if size not in self._polygons:
             polygon = QPolygonF()
             polygon.resize(size)
-            memory: Any = Shiboken.VoidPtr(polygon.data(), 16 * size, True)
+            pointer_to: Any = Shiboken.VoidPtr  # Its stub knows only addresses.
+            memory = pointer_to(polygon.data(), 16 * size, True)
             self._polygons[size] = polygon, np.frombuffer(memory, complex)
         return self._polygons[size]
 
