@@ -17,7 +17,7 @@ from artviz.speaker.training import Training
 
 STEP = 5
 """The fewest frames that are worth a pass through the encoder."""
-LOOKAHEAD = 11
+LOOKAHEAD = 12
 """Frames that must have been heard after one for it to be final."""
 _LARGEST_STEP = 50  # A backlog is worked off in steps that fit in the stream's context.
 _HISTORY = 12  # Frames before the new ones, for the smoothing to start from.

@@ -18,8 +18,8 @@ from artviz.gestures.voice import DELAY
 
 # A frame's agreement if all its weights lie on its gesture's manner, and on its very shape.
 _MANNER, _SHAPE = 0.3, 0.5
-# What a gesture counts as. Dear ones in pauses keep a mouth at rest from flickering between vowels.
-_CONSONANT_PRICE, _VOWEL_PRICE, _PAUSE_PRICE = 0.5, 2.0, 6.0
+# In consonants. Cheap vowels would flicker, to imitate a position that no shape has.
+_VOWEL_PRICE, _PAUSE_PRICE = 2.0, 6.0
 _LEAST_SHARE = 0.02
 _SHORTEST = {"vowel": 2.5, "stop": 8.0, "fricative": 5.0, "approximant": 5.0}
 """In time constants. A closure takes the longest: it has to arrive."""
@@ -74,8 +74,8 @@ class Phonetics:
         lengths = np.where(whole, np.diff(clock, prepend=0), np.inf if first else clock)
         short = lengths + 1e-6 < self._shortest[tier, codes]
         faults += np.bincount(variant[short], minlength=variants)
-        prices = np.where(tier > 0, _CONSONANT_PRICE, self._vowel_price[first + last]) * (taus > 0)
-        gestures = np.bincount(variant, prices, variants) + _CONSONANT_PRICE * consonants[-1]
+        prices = np.where(tier > 0, 1, self._vowel_price[first + last]) * (taus > 0)
+        gestures = np.bincount(variant, prices, variants) + consonants[-1]
         return faults, gestures, agreement.sum(axis=0)
 
 
