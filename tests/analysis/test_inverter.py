@@ -152,7 +152,10 @@ def test_a_long_recording_is_inverted_in_pieces_without_seams(speaker, monkeypat
     np.testing.assert_allclose(pieced.grid(settings, [60], [1]), grid, atol=1e-3)
 
 
-def test_a_longer_recording_needs_memory_only_for_its_results(speaker):
+def test_a_longer_recording_needs_memory_only_for_its_results(speaker, monkeypatch):
+    # With threads, the peak depends on how their scratch arrays happen to overlap.
+    monkeypatch.setattr("artviz.inversion.parallel.CORES", 1)
+
     def peak(repeats):
         audio = Audio(np.tile(stranger(10).audio.samples, repeats), RATE)
         tracemalloc.start()
@@ -163,4 +166,5 @@ def test_a_longer_recording_needs_memory_only_for_its_results(speaker):
         tracemalloc.stop()
         return most
 
+    peak(1)  # The first use fits the speaker.
     assert (peak(8) - peak(4)) / 4000 < 1000  # Bytes a frame: 360 MB for an hour.
